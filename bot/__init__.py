@@ -1,0 +1,1 @@
+"""Soirée: a Discord bot for moderated community roleplay."""

@@ -1,0 +1,1 @@
+"""Vaults, cards and a server's cast."""

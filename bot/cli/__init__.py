@@ -1,0 +1,1 @@
+"""The soiree command, which wires everything together."""

@@ -1,0 +1,1 @@
+"""Discord's side: the client, intake, delivery, buttons and errors."""

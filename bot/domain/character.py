@@ -1,0 +1,55 @@
+"""A character: its place in a server's cast, and what its vault says."""
+
+from pathlib import Path
+
+from .base import Noun
+
+MAX_NAME = 100
+
+
+class Character(Noun):
+    id: int
+    server_id: int
+    name: str
+    folder: str
+
+
+class Passage(Noun):
+    """A named text: a system prompt or a scenario."""
+
+    name: str
+    text: str
+
+
+class Portrait(Noun):
+    path: Path
+    digest: str
+
+
+class Sheet(Noun):
+    """What a vault says. Macros in it are not yet expanded."""
+
+    name: str
+    nickname: str = ""
+    aliases: tuple[str, ...] = ()
+    pronouns: str = ""
+    title: str = ""
+    talkativeness: float = 0.5
+    identity: str = ""
+    """What a stranger knows: the only field that other characters and players are told."""
+    description: str = ""
+    personality: str = ""
+    manifesto: str = ""
+    appearance: str = ""
+    example_dialogues: str = ""
+    prompts: tuple[Passage, ...] = ()
+    """The default comes first."""
+    scenarios: tuple[Passage, ...] = ()
+    greetings: tuple[str, ...] = ()
+    closing_note: str = ""
+    """A card's instructions for after the history."""
+    portrait: Portrait | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.name, self.nickname, *self.aliases)))

@@ -1,0 +1,1 @@
+"""Profiles, providers, the spending gate, and cleaning a reply."""

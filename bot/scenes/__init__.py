@@ -1,0 +1,1 @@
+"""A line's way, from intake to the outbox."""
