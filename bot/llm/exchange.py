@@ -1,0 +1,111 @@
+"""Turns a request into litellm's arguments, and litellm's response into a completion."""
+
+import base64
+import os
+from typing import Any
+
+from bot.domain.request import Completion, Message, Request, Usage
+
+from .destinations import redirections
+from .diagnosis import garbled, refused
+from .failures import Fault, ModelFailure
+from .profiles import CLAUDE_CACHE_WRITE, Profile
+
+_NO_KEY = "no-key"
+"""Clients insist on a key even for servers that want none."""
+_MOST_CACHE_MARKS = 4
+# An address is part of the ordinary set-up of these, and their credentials are not one plain key.
+_CLOUDS = {"azure", "azure_ai", "bedrock", "vertex_ai"}
+
+
+def arguments(profile: Profile, request: Request) -> dict[str, Any]:
+    steady = [place for place, message in enumerate(request.messages) if message.ends_steady_part and message.text]
+    marked = steady[-_MOST_CACHE_MARKS:] if profile.is_claude else []
+    call: dict[str, Any] = {
+        "model": profile.model,
+        "messages": [
+            {"role": message.role, "content": _content(message, profile.vision, place in marked)}
+            for place, message in enumerate(request.messages)
+        ],
+        "max_tokens": request.max_tokens,
+        "timeout": profile.timeout,
+        "max_retries": 0,
+        "drop_params": True,
+        **profile.sampling.model_dump(exclude_none=True),
+    }
+    if profile.api_base:
+        call["api_base"] = profile.api_base
+    if key := _key(profile):
+        call["api_key"] = key
+    if profile.provider == "ollama_chat":
+        # Without it Ollama assumes a few thousand tokens, and silently drops the oldest messages.
+        call["num_ctx"] = profile.context_tokens
+    if profile.provider == "openai" and profile.sampling.reasoning_effort and not profile.ceilings:
+        # litellm would drop it for a model that it does not list.
+        call["allowed_openai_params"] = ["reasoning_effort"]
+    if request.json_schema is not None:
+        schema = {"name": "answer", "schema": request.json_schema}
+        call["response_format"] = {"type": "json_schema", "json_schema": schema}
+    return call
+
+
+def _content(message: Message, vision: bool, marked: bool) -> str | list[dict[str, Any]]:
+    images = message.images if vision else ()
+    if not images and not marked:
+        return message.text
+    parts: list[dict[str, Any]] = [
+        {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{base64.b64encode(image).decode()}"}}
+        for image in images
+    ]
+    if message.text:
+        parts.append({"type": "text", "text": message.text})
+    if marked:
+        parts[-1]["cache_control"] = {"type": "ephemeral"}
+    return parts
+
+
+def _key(profile: Profile) -> str | None:
+    """None leaves it to litellm's own variables."""
+    if profile.api_key_env:
+        if key := os.environ.get(profile.api_key_env):
+            return key
+        raise ModelFailure(
+            Fault.SET_UP,
+            f"The profile “{profile.name}” takes its key from {profile.api_key_env}, which is not set. "
+            "The operator should add it to .env and restart Soirée.",
+        )
+    if profile.api_base and profile.provider not in _CLOUDS:
+        # Otherwise litellm would hand the key for OpenAI, say, to somebody else's server.
+        return _NO_KEY
+    if profile.provider == "openai" and not os.environ.get("OPENAI_API_KEY") and redirections("openai"):
+        return _NO_KEY
+    return None
+
+
+def completion(profile: Profile, response: Any) -> Completion:
+    if not response.choices:
+        raise garbled(profile)
+    choice = response.choices[0]
+    message = choice.message
+    refusal = getattr(message, "refusal", None) or (message.provider_specific_fields or {}).get("refusal")
+    if refusal or choice.finish_reason == "content_filter":
+        raise refused(profile, billed=True)
+    return Completion(
+        text=message.content or "", cut_off=choice.finish_reason == "length", usage=_usage(profile, response)
+    )
+
+
+def _usage(profile: Profile, response: Any) -> Usage | None:
+    usage = getattr(response, "usage", None)
+    # litellm fills in zeros when the server says nothing, and no real prompt is empty.
+    if usage is None or (usage.prompt_tokens or 0) <= 0:
+        return None
+    prompt, said = usage.prompt_tokens, max(usage.completion_tokens or 0, 0)
+    cached = getattr(usage.prompt_tokens_details, "cached_tokens", None) or 0
+    # litellm's figure knows about cache discounts and OpenRouter's own bill. Its 0 means "unknown".
+    usd = response._hidden_params.get("response_cost") or None
+    input_usd, output_usd = profile.input_usd_per_token, profile.output_usd_per_token
+    if input_usd is not None and output_usd is not None and (usd is None or not profile.ceilings):
+        written = getattr(usage, "cache_creation_input_tokens", None) or 0
+        usd = (prompt + written * (CLAUDE_CACHE_WRITE - 1)) * input_usd + said * output_usd
+    return Usage(prompt_tokens=prompt, cached_tokens=min(max(cached, 0), prompt), completion_tokens=said, usd=usd)
