@@ -24,6 +24,9 @@ def own_part(text: str, own_names: Sequence[str], other_names: Sequence[str]) ->
             return "".join(kept).strip(), True
         kept.append(label["unclosed"] or "")
         position = label.end()
+        # A label on a line of its own takes that line with it.
+        while text[position : position + 1] == "\n":
+            position += 1
     return "".join([*kept, text[position:]]).strip(), False
 
 

@@ -51,6 +51,7 @@ def test_an_action_keeps_its_marks_when_the_label_goes(reply):
 
 def test_the_own_label_is_dropped_from_later_paragraphs():
     assert clean("Mira: One.\n\nMira: Two.\n**Mira:** Three.") == said("One.\n\nTwo.\nThree.")
+    assert clean("One.\n\n**Mira:**\n\nTwo.") == said("One.\n\nTwo.")
 
 
 @pytest.mark.parametrize(
