@@ -1,0 +1,103 @@
+"""Where things are in a vault. Names are matched in any letter case, as on the systems where vaults are made."""
+
+import os
+import secrets
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from pathvalidate import sanitize_filename
+
+from .parsing import blaming
+from .writings import one_line
+
+PROPERTIES = "properties.json"
+PROSE = {
+    "identity": "identity.md",
+    "description": "description.md",
+    "personality": "personality.md",
+    "manifesto": "manifesto.md",
+    "appearance": "physical-description.md",
+    "example_dialogues": "example-dialogues.md",
+    "closing_note": "closing-note.md",
+}
+PASSAGES = {"prompts": "Prompts", "scenarios": "Scenarios"}
+IMAGES = "images"
+AVATARS = tuple(f"avatar.{ending}" for ending in ("png", "webp", "jpg", "jpeg", "gif", "avif", "bmp"))
+"""Where there are several, the first wins."""
+LOREBOOK = "lorebook.json"
+IMPORTED_CARD = "imported-card.json"
+IMPORTED_FILES = "imported-files.zip"
+
+_MAX_NAME_BYTES = 100
+
+
+def folder_name(name: str) -> str:
+    """A name that every system takes for a file or folder. Different names may give the same one."""
+    # A leading dot hides a folder, and Windows drops a trailing one.
+    short = one_line(name).strip(". ").encode()[:_MAX_NAME_BYTES].decode(errors="ignore").strip(". ")
+    return sanitize_filename(short, replacement_text="_", platform="universal") or "character"
+
+
+def is_page(name: str) -> bool:
+    """Editors and macOS leave hidden twins beside real files."""
+    return name.lower().endswith(".md") and not name.startswith((".", "~$"))
+
+
+class Vault:
+    """One character's folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._listings: dict[Path, dict[str, str]] = {}
+
+    def blame(self, path: Path) -> AbstractContextManager[None]:
+        return blaming(one_line(path.relative_to(self.folder.parent).as_posix()))
+
+    def _listing(self, directory: Path) -> dict[str, str]:
+        if directory not in self._listings:
+            with self.blame(directory):
+                names = sorted(path.name for path in directory.iterdir()) if directory.is_dir() else []
+            self._listings[directory] = {name.lower(): name for name in names}
+        return self._listings[directory]
+
+    def path(self, *parts: str) -> Path:
+        """The path as it is spelled on disk, or as given where there is nothing yet."""
+        path = self.folder
+        for part in parts:
+            path /= self._listing(path).get(part.lower(), part)
+        return path
+
+    def has(self, *parts: str) -> bool:
+        return parts[-1].lower() in self._listing(self.path(*parts[:-1]))
+
+    def pages(self, directory: str) -> list[Path]:
+        path = self.path(directory)
+        return [path / name for name in self._listing(path).values() if is_page(name)]
+
+    def avatars(self) -> list[Path]:
+        return [self.path(IMAGES, name) for name in AVATARS if self.has(IMAGES, name)]
+
+    def read(self, path: Path) -> bytes:
+        """A missing file is an empty one."""
+        with self.blame(path):
+            return path.read_bytes() if path.is_file() else b""
+
+    def write(self, path: Path, content: bytes) -> None:
+        """A turn that reads meanwhile sees the old file or the new one, whole."""
+        draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+        with self.blame(path):
+            path.parent.mkdir(exist_ok=True)
+            try:
+                with draft.open("xb") as file:
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+        self._listings.clear()
+
+    def remove(self, path: Path) -> None:
+        with self.blame(path):
+            path.unlink(missing_ok=True)
+        self._listings.clear()
