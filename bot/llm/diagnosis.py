@@ -54,7 +54,7 @@ def diagnose(profile: Profile, error: Exception) -> ModelFailure:
     kinds = {kind.__name__ for cause in causes for kind in type(cause).__mro__}
     response = next((getattr(c, "response", None) for c in causes if "HTTPStatusError" in type(c).__name__), None)
     status = response.status_code if response is not None else getattr(error, "status_code", None) or 500
-    said = " ".join(str(getattr(cause, "message", cause)) for cause in causes)
+    said = " ".join(f"{getattr(cause, 'message', cause)} {getattr(cause, 'code', '')}" for cause in causes)
 
     if kinds & {"ConnectError", "ConnectTimeout", "ProxyError"}:
         advice = "could not be reached. Try again; if it lasts, the operator should check that its server is running."
@@ -94,7 +94,9 @@ def diagnose(profile: Profile, error: Exception) -> ModelFailure:
         return _failure(profile, Fault.SET_UP, advice)
     if status in (409, 429) or (status >= 500 and response is not None) or status > 500:
         advice = f"is busy or out of order (HTTP {status}). Try again in a moment."
-        return _failure(profile, Fault.BUSY, advice, retry_after=_retry_after(response))
+        # With no failed response, the error came inside a successful one: the model broke off partway.
+        billed = response is None and status > 500
+        return _failure(profile, Fault.BUSY, advice, retry_after=_retry_after(response), billed=billed)
     if 400 <= status < 500:
         advice = f"would not take this request (HTTP {status}). The operator should check its sampling and `vision`."
         return _failure(profile, Fault.REJECTED, advice)

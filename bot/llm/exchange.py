@@ -11,9 +11,10 @@ from .diagnosis import garbled, refused
 from .failures import Fault, ModelFailure
 from .profiles import CLAUDE_CACHE_WRITE, Profile
 
-_NO_KEY = "no-key"
+NO_KEY = "no-key"
 """Clients insist on a key even for servers that want none."""
 _MOST_CACHE_MARKS = 4
+_OPEN_MODEL_SAMPLERS = {"min_p", "repetition_penalty", "repeat_penalty"}
 # An address is part of the ordinary set-up of these, and their credentials are not one plain key.
 _CLOUDS = {"azure", "azure_ai", "bedrock", "vertex_ai"}
 
@@ -31,7 +32,7 @@ def arguments(profile: Profile, request: Request) -> dict[str, Any]:
         "timeout": profile.timeout,
         "max_retries": 0,
         "drop_params": True,
-        **profile.sampling.model_dump(exclude_none=True),
+        **_sampling(profile),
     }
     if profile.api_base:
         call["api_base"] = profile.api_base
@@ -47,6 +48,16 @@ def arguments(profile: Profile, request: Request) -> dict[str, Any]:
         schema = {"name": "answer", "schema": request.json_schema}
         call["response_format"] = {"type": "json_schema", "json_schema": schema}
     return call
+
+
+def _sampling(profile: Profile) -> dict[str, Any]:
+    # `drop_params` covers only OpenAI's own settings. Others are passed on, and these three providers refuse them.
+    lacking = set()
+    if profile.provider in ("anthropic", "gemini"):
+        lacking = _OPEN_MODEL_SAMPLERS
+    elif profile.provider == "openai" and profile.ceilings:
+        lacking = _OPEN_MODEL_SAMPLERS | {"top_k"}
+    return profile.sampling.model_dump(exclude_none=True, exclude=lacking)
 
 
 def _content(message: Message, vision: bool, marked: bool) -> str | list[dict[str, Any]]:
@@ -76,9 +87,9 @@ def _key(profile: Profile) -> str | None:
         )
     if profile.api_base and profile.provider not in _CLOUDS:
         # Otherwise litellm would hand the key for OpenAI, say, to somebody else's server.
-        return _NO_KEY
+        return NO_KEY
     if profile.provider == "openai" and not os.environ.get("OPENAI_API_KEY") and redirections("openai"):
-        return _NO_KEY
+        return NO_KEY
     return None
 
 

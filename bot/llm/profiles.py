@@ -148,8 +148,9 @@ def load_profiles(path: Path, model: str | None, utility_model: str | None, desc
         raise BrokenFile(str(path), str(error)) from None
 
 
-def file_names_default_model(path: Path) -> bool:
-    return any(name_key(name) == DEFAULT and table.model for name, table in read_tables(path).items())
+def names_model(path: Path, profile: str) -> bool:
+    """Whether the file itself gives that profile a model."""
+    return any(name_key(name) == profile and table.model for name, table in read_tables(path).items())
 
 
 def _full_name(model: str, provider: str) -> str:

@@ -107,3 +107,5 @@ def _keep_secrets_out_of_logs() -> None:
         logging.getLogger(name).setLevel(logging.WARNING)
     # These quote the reply that litellm was copying.
     warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+    # And these, about litellm's own types, are only noise.
+    warnings.filterwarnings("ignore", message=".*`ReadOnly` qualifier")
