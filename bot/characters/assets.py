@@ -6,6 +6,9 @@ import mimetypes
 import re
 from pathlib import PurePosixPath
 
+from bot.domain.errors import SoireeError
+
+from .limits import MAX_UNPACKED
 from .parsing import Json
 
 OWN_PICTURE = "ccdefault:"
@@ -30,7 +33,8 @@ def _content(asset: Json, files: dict[str, bytes]) -> bytes | None:
     """Web addresses are never fetched."""
     uri = str(asset.get("uri"))
     if not uri.startswith("data:"):
-        return files.get(path_of(asset) or "")
+        path = path_of(asset)
+        return files.get(path) if path else None
     try:
         return base64.b64decode(uri.partition(",")[2].encode() + b"==")
     except binascii.Error:
@@ -70,9 +74,13 @@ def data_uri(content: bytes, ending: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def readdress(data: Json, addresses: dict[str, str]) -> None:
-    for asset in listed(data):
-        asset["uri"] = addresses.get(path_of(asset) or "", asset.get("uri"))
+def inline(data: Json, files: dict[str, bytes]) -> None:
+    """Put each listed file into its own address, since bare JSON has nowhere else for it."""
+    embedded = [(asset, path) for asset in listed(data) if (path := path_of(asset)) and path in files]
+    if sum(len(files[path]) for _, path in embedded) > MAX_UNPACKED:
+        raise SoireeError("The card's assets are too large for JSON. Export it as CHARX.")
+    for asset, path in embedded:
+        asset["uri"] = data_uri(files[path], PurePosixPath(path).suffix[1:])
 
 
 def rehouse(data: Json, files: dict[str, bytes], scheme: str, longest: int) -> dict[str, bytes]:
@@ -86,5 +94,7 @@ def rehouse(data: Json, files: dict[str, bytes], scheme: str, longest: int) -> d
             while home in files or home in housed:
                 home, number = f"assets/other/{number}{ending}", number + len(files)
         housed[home], addresses[path] = content, scheme + home
-    readdress(data, addresses)
+    for asset in listed(data):
+        if (old := path_of(asset)) and old in addresses:
+            asset["uri"] = addresses[old]
     return housed

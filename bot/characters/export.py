@@ -2,7 +2,7 @@
 
 import copy
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Literal
 
 from bot.domain.errors import SoireeError
@@ -52,9 +52,7 @@ def _portrait(vault: Vault) -> Picture | None:
 
 def _json(document: Json, files: dict[str, bytes], portrait: Picture | None, version: int) -> bytes:
     data = document["data"]
-    assets.readdress(
-        data, {path: assets.data_uri(file, PurePosixPath(path).suffix[1:]) for path, file in files.items()}
-    )
+    assets.inline(data, files)
     if portrait and version == 3:
         assets.set_icon(data, assets.data_uri(portrait.content, portrait.ending), portrait.ending)
     return _dump(document, version)

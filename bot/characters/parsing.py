@@ -14,6 +14,7 @@ from .limits import Unreadable, check_depth, too_deep
 
 Json = dict[str, Any]
 
+_MAX_INDENTED = 250_000
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _KEY_NOISE = re.compile(r"[\s_-]")
 
@@ -79,7 +80,11 @@ def parse_json(data: bytes) -> Json:
 
 
 def dump_json(value: Json) -> bytes:
-    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode()
+    text = json.dumps(value, ensure_ascii=False)
+    # Indenting is slow, and can make a deeply nested file a hundred times larger.
+    if len(text) <= _MAX_INDENTED:
+        text = json.dumps(value, ensure_ascii=False, indent=2)
+    return f"{text}\n".encode()
 
 
 def respell(mapping: Json, known: Iterable[str]) -> Json:

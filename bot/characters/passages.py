@@ -32,24 +32,20 @@ class Filed(NamedTuple):
     is_default: bool | None
 
     def rewritten(self, text: str) -> bytes:
-        header = self.header
-        if not header and not self.heading:
-            # Without a header, a text that opens with a heading would rename its scenario.
-            header = header_of({"name": self.passage.name})
-        return Page(f"{self.heading}\n\n{text}".strip(), header).dump()
+        return Page(f"{self.heading}\n\n{text}".strip(), self.header).dump()
 
 
 def _read(vault: Vault, kind: str, path: Path) -> Filed:
     with vault.blame(path):
         page = parse_page(vault.read(path))
         header = _Header.model_validate(page.settings())
+    name, text, heading = header.name or clean_name(path.stem) or DEFAULT, page.body, ""
     # Quilltap titles a scenario with a heading. In a prompt, a heading is part of the prompt.
-    title = _TITLE.match(page.body) if kind == "scenarios" and not header.name else None
-    name = header.name or (clean_name(title[1]) if title else "") or clean_name(path.stem) or DEFAULT
-    heading = title[0] if title else ""
-    return Filed(
-        Passage(name=name, text=page.body[len(heading) :].strip()), path, page.header, heading, header.is_default
-    )
+    if kind == "scenarios" and not header.name:
+        if title := _TITLE.match(text):
+            name, text = clean_name(title[1]) or name, text[title.end() :].strip()
+        heading = f"# {name}"
+    return Filed(Passage(name=name, text=text), path, page.header, heading, header.is_default)
 
 
 def read_filed(vault: Vault, kind: str) -> list[Filed]:
