@@ -99,8 +99,13 @@ def _open(data: bytes) -> tuple[bytes, dict[str, bytes], bytes]:
             "It is a picture with no card inside. Previews and resized copies lose the card, "
             "so download the original PNG, or its JSON or CHARX."
         )
-    if not data.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"[")):
-        raise Unreadable("It is not a character card. Use a PNG, a CHARX, or JSON saved as UTF-8.")
+    text = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    if not text:
+        raise Unreadable("It is empty. Download or export the card again.")
+    if not text.startswith((b"{", b"[")):
+        raise Unreadable(
+            "It is not a character card. Use a PNG, a CHARX, or JSON saved as UTF-8 with nothing before its first `{`."
+        )
     return data, {}, b""
 
 

@@ -50,7 +50,7 @@ def decode(data: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").strip()
+    return text.replace("\ufeff", "").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def parse_json(data: bytes) -> Json:

@@ -51,8 +51,10 @@ def _encode(picture: Image.Image, kind: str) -> bytes:
 
 def _shrunk(data: bytes) -> Image.Image:
     picture, _ = _decode(data)
-    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    return picture
+    scale = min(1, LONGEST_SIDE / max(picture.size))
+    # Pillow's own thumbnail shrinks a sliver to no pixels at all.
+    width, height = (max(1, round(side * scale)) for side in picture.size)
+    return picture.resize((width, height), reducing_gap=2)
 
 
 def ending_of(data: bytes) -> str:

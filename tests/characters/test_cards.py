@@ -130,8 +130,8 @@ def test_the_main_icon_is_the_portrait(scheme, root):
     assert card.portrait.content == picture(colour="red")
 
 
-def test_half_an_emoji_does_not_stop_an_import(imported):
-    assert load_vault(imported(card_json(personality="Wry \ud83d, 🌊"))).personality == "Wry ?, 🌊"
+def test_half_an_emoji_or_a_nul_never_reaches_the_sheet(imported):
+    assert load_vault(imported(card_json(personality="Wry\0 \ud83d, 🌊"))).personality == "Wry ?, 🌊"
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,8 @@ def test_what_goes_unused_is_a_warning(data, warning):
 
 
 BROKEN = {
-    "not a character card": b"",
+    "is empty": b"",
+    "nothing before its first": b"```json\n" + card_json(),
     "saved as UTF-8": card_json().decode().encode("utf-16"),
     "Line 1 is not UTF-8": '{"name": "Zoë"}'.encode("latin-1"),
     "line 2, column": b'{"name":\n "Wren" "x"}',

@@ -41,6 +41,10 @@ def test_a_broken_portrait_is_named_and_the_character_still_loads(wren):
     assert caught.value.file == "Wren/images/avatar.png"
 
 
+def test_a_sliver_keeps_one_pixel():
+    assert opened(downscale(picture(size=(5000, 1)), "divider.png")).size == (1024, 1)
+
+
 def test_a_photo_is_turned_upright_shrunk_and_stripped():
     data = downscale(phone_photo((3000, 1500)), "photo.jpg")
     assert (opened(data).format, opened(data).size) == ("JPEG", (512, 1024))
