@@ -5,6 +5,18 @@ from typing import Any, Literal
 from .base import Noun
 
 PASS = "[NOTHING TO ADD]"
+PICTURE_TOKENS = 1200
+
+
+def estimate_tokens(text: str) -> int:
+    """Three bytes to the token: a little high for English, about right for Chinese."""
+    return len(text.encode()) // 3 + 4
+
+
+def clip(text: str, tokens: int) -> str:
+    """As much of the start as is estimated to fit."""
+    encoded = text.encode()
+    return text if len(encoded) <= 3 * tokens else encoded[: max(3 * tokens - 3, 0)].decode(errors="ignore") + "…"
 
 
 class Message(Noun):
@@ -21,6 +33,11 @@ class Request(Noun):
     max_tokens: int
     json_schema: dict[str, Any] | None = None
     """Asks for structured output."""
+
+    @property
+    def estimated_tokens(self) -> int:
+        """The reply included."""
+        return self.max_tokens + sum(estimate_tokens(m.text) + PICTURE_TOKENS * len(m.images) for m in self.messages)
 
 
 class Usage(Noun):

@@ -89,7 +89,7 @@ class LiteLLM:
             with contextlib.suppress(Exception):
                 await self._litellm.acompletion(**exchange.arguments(profile, request), mock_response="Hello")
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._litellm.close_litellm_async_clients()
         self._litellm.in_memory_llm_clients_cache.flush_cache()
 

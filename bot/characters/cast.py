@@ -1,0 +1,172 @@
+"""Each server's cast: the vaults on disk, and the rows that give them lasting ids."""
+
+import asyncio
+import shutil
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from itertools import count
+from pathlib import Path
+
+from bot.domain.base import name_key
+from bot.domain.character import MAX_NAME, Character, Sheet
+from bot.domain.errors import BrokenFile, SoireeError
+from bot.resources import STARTER_CAST
+from bot.storage import characters, servers
+from bot.storage.database import Database
+
+from .cards import Card
+from .editing import write_field
+from .vault import create_vault, fingerprint, folder_name, load_vault
+from .writings import checked_name
+
+RETIRED = ".retired"
+
+
+class Cast:
+    def __init__(self, db: Database, vaults: Path) -> None:
+        self._db, self._vaults = db, vaults
+        self._loaded: dict[Path, tuple[Hashable, Sheet | BrokenFile]] = {}
+        self._changing: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def folder(self, character: Character) -> Path:
+        return self._shelf(character.server_id) / character.folder
+
+    async def sheets(self, cast: Sequence[Character]) -> dict[int, Sheet | BrokenFile]:
+        """What the vaults say now. One broken vault does not keep the others from loading."""
+        loaded = await asyncio.to_thread(lambda: [self._load(self.folder(character)) for character in cast])
+        return {
+            character.id: await self._named(character, sheet) if isinstance(sheet, Sheet) else sheet
+            for character, sheet in zip(cast, loaded, strict=True)
+        }
+
+    async def sheet(self, character: Character) -> Sheet:
+        sheet = (await self.sheets([character]))[character.id]
+        if isinstance(sheet, BrokenFile):
+            raise BrokenFile(sheet.file, sheet.cause)
+        return sheet
+
+    async def survey(self, server_id: int) -> tuple[list[Character], list[BrokenFile]]:
+        """The cast, with any folder that has been put on the shelf; and the new folders that cannot be read."""
+        async with self._changing[server_id]:
+            return await self._survey(server_id)
+
+    async def find(self, server_id: int, name: str) -> Character:
+        if known := await characters.named(self._db, server_id, name):
+            return known
+        return await self.pick((await self.survey(server_id))[0], name, "in this server's cast")
+
+    async def pick(self, among: Sequence[Character], name: str, where: str) -> Character:
+        """By its name in any letter case, or by an alias or a word of its name that only it has."""
+        key = name_key(name)
+        found = [character for character in among if name_key(character.name) == key]
+        if not found:
+            sheets = await self.sheets(among)
+            found = [character for character in among if key in _also_called(character, sheets[character.id])]
+        if len(found) == 1:
+            return found[0]
+        names = ", ".join(character.name for character in (found or among)[:15])
+        if found:
+            raise SoireeError(f"That could be any of these: {names}. Type the whole name.")
+        raise SoireeError(f"Nobody {where} is called “{name[:MAX_NAME]}”." + (f" Try: {names}." if names else ""))
+
+    async def add(self, server_id: int, card: Card, *, replace: bool = False) -> Character:
+        """A taken name gets a number, unless the card is to replace its bearer's vault."""
+        async with self._changing[server_id]:
+            cast, _ = await self._survey(server_id)
+            if replace and (bearer := await characters.named(self._db, server_id, card.name)):
+                await asyncio.to_thread(self._retire, bearer, shutil.copytree)
+                await asyncio.to_thread(create_vault, self.folder(bearer), card)
+                return bearer
+            name = _free(card.name, {name_key(character.name) for character in cast})
+            shelf = self._shelf(server_id)
+            on_disk = await asyncio.to_thread(_folders, shelf)
+            folder = _free(folder_name(name), {name_key(each) for each in (*on_disk, *(c.folder for c in cast))})
+            # The vault comes first: if the process dies here, the next survey finds it.
+            await asyncio.to_thread(create_vault, shelf / folder, card if name == card.name else card.renamed(name))
+            async with self._db.transaction() as tx:
+                return await characters.add(tx, server_id, name, folder)
+
+    async def edit(self, character: Character, field: str, text: str) -> None:
+        async with self._changing[character.server_id]:
+            if field == "name":
+                bearer = await characters.named(self._db, character.server_id, checked_name(text))
+                if bearer and bearer.id != character.id:
+                    raise SoireeError(f"There is already a character called {bearer.name}. Choose another name.")
+            await asyncio.to_thread(write_field, self.folder(character), field, text)
+            await self.sheets([character])
+
+    async def delete(self, character: Character) -> None:
+        async with self._changing[character.server_id]:
+            await asyncio.to_thread(self._retire, character, shutil.move)
+            async with self._db.transaction() as tx:
+                await characters.delete(tx, character.id)
+
+    def _shelf(self, server_id: int) -> Path:
+        return self._vaults / str(server_id)
+
+    def _retire(self, character: Character, carry: Callable[[Path, Path], object]) -> None:
+        """Vaults are people's writing, so none is ever destroyed."""
+        folder = self.folder(character)
+        if folder.is_dir():
+            (folder.parent / RETIRED).mkdir(exist_ok=True)
+            carry(folder, folder.parent / RETIRED / f"{folder.name} {uuid.uuid4().hex[:8]}")
+
+    def _load(self, folder: Path) -> Sheet | BrokenFile:
+        mark, known = fingerprint(folder), self._loaded.get(folder)
+        if known is None or known[0] != mark:
+            try:
+                known = mark, load_vault(folder)
+            except BrokenFile as fault:
+                known = mark, fault.with_traceback(None)
+            self._loaded[folder] = known
+        return known[1]
+
+    async def _named(self, character: Character, sheet: Sheet) -> Sheet:
+        """A name changed in the vault is taken over, unless another character has it."""
+        if sheet.name == character.name:
+            return sheet
+        async with self._db.transaction() as tx:
+            bearer = await characters.named(tx, character.server_id, sheet.name)
+            if bearer and bearer.id != character.id:
+                return sheet.model_copy(update={"name": character.name, "nickname": sheet.nickname or sheet.name})
+            await characters.rename(tx, character.id, sheet.name)
+        return sheet
+
+    async def _survey(self, server_id: int) -> tuple[list[Character], list[BrokenFile]]:
+        shelf = self._shelf(server_id)
+        if not await servers.has_starters(self._db, server_id):
+            await asyncio.to_thread(_copy_starters, shelf)
+            async with self._db.transaction() as tx:
+                await servers.change(tx, server_id, has_starters=True)
+        cast = await characters.of_server(self._db, server_id)
+        known = {character.folder for character in cast}
+        new = await asyncio.to_thread(lambda: {f: self._load(shelf / f) for f in _folders(shelf) if f not in known})
+        for folder, sheet in new.items():
+            if isinstance(sheet, Sheet):
+                name = _free(sheet.name, {name_key(character.name) for character in cast})
+                async with self._db.transaction() as tx:
+                    cast.append(await characters.add(tx, server_id, name, folder))
+        cast.sort(key=lambda character: name_key(character.name))
+        return cast, [fault for fault in new.values() if isinstance(fault, BrokenFile)]
+
+
+def _folders(shelf: Path) -> list[str]:
+    return sorted(path.name for path in shelf.glob("*/") if not path.name.startswith("."))
+
+
+def _copy_starters(shelf: Path) -> None:
+    for name in _folders(STARTER_CAST):
+        if not (shelf / name).exists():
+            # By way of a hidden folder, so that a crash leaves no half of a vault.
+            shutil.copytree(STARTER_CAST / name, shelf / f".{name}", copy_function=shutil.copyfile, dirs_exist_ok=True)
+            (shelf / f".{name}").rename(shelf / name)
+
+
+def _free(name: str, taken: set[str]) -> str:
+    numbered = (f"{name[: MAX_NAME - 8]} ({number})" for number in count(2))
+    return next(each for each in numbered if name_key(each) not in taken) if name_key(name) in taken else name
+
+
+def _also_called(character: Character, sheet: Sheet | BrokenFile) -> set[str]:
+    return {*name_key(character.name).split(), *map(name_key, sheet.names if isinstance(sheet, Sheet) else ())}

@@ -1,0 +1,65 @@
+"""What is said in a Salon, and who may read it."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from .base import Noun
+
+HOST = "Host"
+
+
+class Kind(StrEnum):
+    PLAYER = "player"
+    CHARACTER = "character"
+    HOST = "host"
+    """An event in the story, such as an arrival, which the cast reads."""
+    NOTICE = "notice"
+    """The Host's word to the people at the table. It is no part of the story."""
+
+
+class Audience(Noun):
+    public: bool
+    """Whether every human who can view the channel belongs to it."""
+    character_ids: frozenset[int] = frozenset()
+    account_ids: frozenset[int] = frozenset()
+
+
+class Viewer(Noun):
+    """A character, or else a human who can view the channel."""
+
+    character_id: int | None = None
+    account_id: int | None = None
+
+
+TABLE = Viewer()
+"""What anyone in the channel sees."""
+
+
+class Line(Noun):
+    id: int
+    salon_id: int
+    audience_id: int
+    kind: Kind
+    speaker: str
+    text: str
+    said_at: datetime
+    character_id: int | None = None
+    account_id: int | None = None
+    turn_id: int | None = None
+    follows: int | None = None
+    """The newest line that a character had read when it wrote this one."""
+    speaks: bool = False
+    """A player's line that can start a turn, as a bare stage direction cannot."""
+    to_character_id: int | None = None
+    to_player: bool = False
+    pictures: int = 0
+
+
+class Post(Noun):
+    """A Discord message that shows one part of a character's or the Host's line."""
+
+    message_id: int
+    webhook_id: int | None = None
+    digest: str = ""
+    ours: bool = True
+    """False for a player's own message."""

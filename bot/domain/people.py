@@ -1,0 +1,44 @@
+"""People, and the groups that they play in."""
+
+from datetime import UTC, datetime, tzinfo
+from zoneinfo import ZoneInfo
+
+from .base import Noun
+
+
+class Person(Noun):
+    """An account as one channel of one server sees it."""
+
+    account_id: int
+    server_id: int
+    name: str
+    role_ids: frozenset[int] = frozenset()
+    writes: bool = True
+    moderates: bool = False
+    manages_server: bool = False
+    operates: bool = False
+
+
+class Persona(Noun):
+    account_id: int
+    name: str
+    description: str = ""
+
+
+class Server(Noun):
+    id: int
+    gm_role_id: int | None = None
+    zone_name: str | None = None
+    caps_lifted_until: datetime | None = None
+
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.zone_name) if self.zone_name else UTC
+
+
+class Campaign(Noun):
+    id: int
+    name: str
+    age_restricted: bool
+    instructions: str
+    gm_ids: tuple[int, ...]

@@ -1,0 +1,100 @@
+"""A scene in a channel, and the seats in it."""
+
+from enum import StrEnum
+
+from .base import Noun
+from .character import Character
+from .people import Campaign, Server
+from .turn import Cue, Floor
+
+MAX_SEATS = 25
+HOUSE_PROMPT = "(house)"
+"""As a seat's prompt: the built-in one, whatever the vault has."""
+
+
+class State(StrEnum):
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSED = "closed"
+
+
+class Pace(StrEnum):
+    LIVELY = "every line"
+    ADDRESSED = "when addressed"
+    NUDGED = "when nudged"
+    ROUND = "by round"
+
+
+class Length(StrEnum):
+    SHORT = "short"
+    MEDIUM = "medium"
+    LONG = "long"
+
+
+class SeatStatus(StrEnum):
+    ACTIVE = "active"
+    SILENT = "silent"
+    ABSENT = "absent"
+    REMOVED = "removed"
+
+
+class Seat(Noun):
+    character: Character
+    status: SeatStatus = SeatStatus.ACTIVE
+    profile: str | None = None
+    prompt: str | None = None
+    talkativeness: float | None = None
+    window_from: int = 0
+    """The first line that its last prompt held word for word."""
+
+    @property
+    def present(self) -> bool:
+        return self.status in (SeatStatus.ACTIVE, SeatStatus.SILENT)
+
+
+class Place(Noun):
+    channel_id: int
+    parent_id: int | None = None
+    """The channel or forum of a thread."""
+
+
+class Greeting(Noun):
+    character_id: int | None
+    """None: nobody greets."""
+    number: int | None = None
+    """Which of its written greetings. None: the model writes one."""
+
+
+class Salon(Noun):
+    id: int
+    server: Server
+    campaign: Campaign
+    place: Place
+    opened_after: int
+    """No message up to this one belongs to it."""
+    state: State
+    pace: Pace
+    length: Length
+    chain_cap: int
+    scenario: str
+    greeting: Greeting | None
+    """None until a GM chooses."""
+    begun: bool
+    disclosure: str
+    audience_id: int
+    """The audience of a public line said now."""
+    seats: tuple[Seat, ...]
+    floor: Floor
+    cues: tuple[Cue, ...]
+    has_undelivered: bool
+
+    @property
+    def cast(self) -> tuple[Seat, ...]:
+        return tuple(seat for seat in self.seats if seat.status != SeatStatus.REMOVED)
+
+    @property
+    def present(self) -> tuple[Seat, ...]:
+        return tuple(seat for seat in self.seats if seat.present)
+
+    def seat_of(self, character_id: int | None) -> Seat | None:
+        return next((seat for seat in self.cast if seat.character.id == character_id), None)

@@ -1,0 +1,78 @@
+"""A character's turn to speak, and the state from which the next one is chosen."""
+
+from enum import StrEnum
+
+from .base import Noun
+from .request import Usage
+
+
+class TurnState(StrEnum):
+    ASKING = "asking"
+    SAVED = "saved"
+    CANCELLED = "cancelled"
+
+
+class Turn(Noun):
+    id: int
+    character_id: int
+    state: TurnState
+    input_ids: tuple[int, ...]
+    asker_ids: tuple[int, ...]
+    """The accounts that it answers."""
+    profile: str | None
+    prompt: str | None
+    """Kept for recent turns only."""
+    calls: int
+    usage: Usage
+
+
+class CueKind(StrEnum):
+    REGENERATE = "regenerate"
+    NUDGE = "nudge"
+    QUEUE = "queue"
+
+
+class Cue(Noun):
+    """A turn that someone asked for."""
+
+    id: int
+    kind: CueKind
+    character_id: int
+    account_id: int
+    line_id: int | None = None
+    hint: str = ""
+
+
+class Player(Noun):
+    account_id: int
+    name: str
+    lines_ago: int = 0
+    """How many lines other players have said since this one's last."""
+
+
+class Floor(Noun):
+    """Whose turn it is. A round runs from players' lines until the cast hands the floor back."""
+
+    heard_through: int = 0
+    """The last player's line that was taken up."""
+    players: tuple[Player, ...] = ()
+    asker_ids: tuple[int, ...] = ()
+    """The players whose lines this round answers."""
+    owed: tuple[int, ...] = ()
+    """Characters who were named and have yet to answer."""
+    addressed: tuple[int, ...] = ()
+    """Those of them who were spoken to, and not merely spoken of."""
+    draw: bool = False
+    """Whether a speaker is drawn once nobody is owed a turn."""
+    answered: tuple[int, ...] = ()
+    passed: tuple[int, ...] = ()
+    cycle: tuple[int, ...] = ()
+    """Who has spoken since all had, latest last."""
+    roster: tuple[int, ...] = ()
+    """By round: the players whom the cast waits for."""
+    posted: tuple[int, ...] = ()
+    """By round: the players who have had their say."""
+
+    @property
+    def under_way(self) -> bool:
+        return bool(self.owed or self.draw) and not self.posted

@@ -1,0 +1,79 @@
+"""Getting an answer: bounded retries, a shorter prompt when it was too long, then the fallback profile."""
+
+import logging
+from collections.abc import Callable, Sequence
+
+import stamina
+
+from bot.domain.base import Noun
+from bot.domain.request import Completion, Request
+from bot.domain.spending import Bill
+
+from .failures import Fault, ModelFailure
+from .gate import Gate
+from .profiles import Profile
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS = 3
+SHRINKS = 3
+LONGEST_WAIT = 60
+
+Compose = Callable[[Profile, int], Request]
+"""Writes the request for a profile, within this many tokens of context."""
+
+
+class Answer(Noun):
+    profile: Profile
+    request: Request
+    completion: Completion
+
+
+def _wait(error: BaseException) -> bool | float:
+    if not isinstance(error, ModelFailure) or error.fault != Fault.BUSY:
+        return False
+    if not error.retry_after:
+        return True
+    return error.retry_after if error.retry_after <= LONGEST_WAIT else False
+
+
+class Models:
+    def __init__(self, gate: Gate) -> None:
+        self.gate = gate
+        # Contexts that proved smaller than their profile says, so that only one turn pays for finding out.
+        self._contexts: dict[str, int] = {}
+
+    async def ask(self, profiles: Sequence[Profile], compose: Compose, bill: Bill) -> Answer:
+        """Try each profile in turn. If all fail, the first one's failure is raised."""
+        failures = []
+        for profile in profiles:
+            try:
+                return await self._fit(profile, compose, bill)
+            except ModelFailure as failure:
+                log.warning("Profile %s failed (%s): %s", profile.name, failure.fault, failure)
+                if failure.fault in (Fault.CAPPED, Fault.REFUSED):
+                    raise
+                failures.append(failure)
+        raise failures[0]
+
+    async def _fit(self, profile: Profile, compose: Compose, bill: Bill) -> Answer:
+        context = self._contexts.get(profile.name, profile.context_tokens)
+        shrinks = 0
+        while True:
+            request = compose(profile, context)
+            try:
+                completion = await self._persist(profile, request, bill)
+            except ModelFailure as failure:
+                if failure.fault != Fault.TOO_LONG or shrinks == SHRINKS:
+                    raise
+                context, shrinks = min(context, request.estimated_tokens) * 2 // 3, shrinks + 1
+            else:
+                if shrinks:
+                    self._contexts[profile.name] = context
+                return Answer(profile=profile, request=request, completion=completion)
+
+    async def _persist(self, profile: Profile, request: Request, bill: Bill) -> Completion:
+        async for attempt in stamina.retry_context(on=_wait, attempts=ATTEMPTS, timeout=None, wait_initial=1):
+            with attempt:
+                completion = await self.gate.call(profile, request, bill)
+        return completion

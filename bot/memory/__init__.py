@@ -1,0 +1,1 @@
+"""The Commonplace Book, the Librarian, scene state and recall."""

@@ -1,0 +1,105 @@
+"""A brief becomes a request that fits a model's context."""
+
+from collections.abc import Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from bot.domain.line import Kind, Line
+from bot.domain.request import PASS, PICTURE_TOKENS, Message, Request, clip, estimate_tokens
+from bot.domain.salon import Length, SeatStatus
+from bot.llm.profiles import Profile
+
+from .brief import Brief
+from .steady import system_message
+from .transcript import as_heard
+from .wording import render
+
+REPLY_TOKENS = {Length.SHORT: 250, Length.MEDIUM: 600, Length.LONG: 1500}
+MOST_PICTURES = 4
+DROPPED_AT_ONCE = 8
+"""History that does not fit goes in steps, so that a small model's cache outlasts a turn."""
+
+
+class _Entry(NamedTuple):
+    own: bool
+    text: str
+    pictures: tuple[bytes, ...] = ()
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.text) + PICTURE_TOKENS * len(self.pictures)
+
+
+def compose(brief: Brief, profile: Profile, context: int) -> Request:
+    wanted = (profile.max_reply_tokens or REPLY_TOKENS[brief.salon.length]) + profile.reasoning_tokens
+    reply_tokens = min(wanted, context // 2)
+    room = context - reply_tokens
+    notes = _notes(brief, room // 4)
+    curtain = _Entry(False, render("curtain"))
+    room -= estimate_tokens(notes) + curtain.tokens
+
+    pictures = brief.pictures[-MOST_PICTURES:] if profile.vision and room > 2 * MOST_PICTURES * PICTURE_TOKENS else ()
+    entries = _entries(brief, pictures)
+    # History gives way to the card, but keeps a third of the room.
+    system = system_message(brief, room * 2 // 3)
+    entries = _newest_that_fit(entries, room - estimate_tokens(system))
+    if entries and entries[0].own:
+        entries.insert(0, curtain)
+
+    # Some providers want roles to alternate, from a user's message to a user's message.
+    turns = [(own, list(group)) for own, group in groupby([*entries, _Entry(False, notes)], key=lambda each: each.own)]
+    history = [
+        Message(
+            role="assistant" if own else "user",
+            text="\n\n".join(entry.text for entry in group),
+            images=tuple(picture for entry in group for picture in entry.pictures),
+            ends_steady_part=place == len(turns) - 2,
+        )
+        for place, (own, group) in enumerate(turns)
+    ]
+    opening = Message(role="system", text=system, ends_steady_part=True)
+    return Request(messages=(opening, *history), max_tokens=reply_tokens)
+
+
+def as_text(request: Request) -> str:
+    return "\n\n".join(
+        f"=== {message.role}{f' ({len(message.images)} attached)' if message.images else ''} ===\n{message.text}"
+        for message in request.messages
+    )
+
+
+def _entries(brief: Brief, pictures: Sequence[tuple[int, bytes]]) -> list[_Entry]:
+    def entry(line: Line) -> _Entry:
+        if line.character_id == brief.seat.character.id:
+            return _Entry(True, line.text)
+        if not line.pictures:
+            return _Entry(False, brief.labels.labelled(line))
+        shown = tuple(jpeg for line_id, jpeg in pictures if line_id == line.id)
+        return _Entry(False, brief.labels.labelled(line) + ("" if shown else f" {render('unseen')}"), shown)
+
+    return [entry(line) for line in as_heard(brief.lines)]
+
+
+def _newest_that_fit(entries: list[_Entry], room: int) -> list[_Entry]:
+    fitting = sum(total <= room for total in accumulate(entry.tokens for entry in reversed(entries)))
+    if fitting == len(entries):
+        return entries
+    if not fitting:
+        return [_Entry(entries[-1].own, clip(entries[-1].text, room - estimate_tokens("")))]
+    dropped = len(entries) - fitting
+    return entries[dropped + (-dropped % DROPPED_AT_ONCE if fitting >= 2 * DROPPED_AT_ONCE else 0) :]
+
+
+def _notes(brief: Brief, room: int) -> str:
+    return render(
+        "notes",
+        name=brief.sheet.name,
+        local_time=brief.local_time and f"{brief.local_time:%A, %H:%M}",
+        closing_note=clip(brief.fill(brief.sheet.closing_note), room),
+        silent=brief.seat.status == SeatStatus.SILENT,
+        hint=brief.hint,
+        second_try=brief.second_try,
+        may_pass=brief.may_pass,
+        pass_marker=PASS,
+        opens=not any(line.kind != Kind.HOST for line in brief.lines),
+    )

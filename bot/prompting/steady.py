@@ -1,0 +1,83 @@
+"""The system message: who the character is, and how the table works."""
+
+from typing import NamedTuple
+
+from bot.domain.base import name_key
+from bot.domain.request import clip, estimate_tokens
+from bot.domain.salon import HOUSE_PROMPT
+
+from .brief import GUEST, Brief, fill
+from .wording import render
+
+INTRODUCTION_TOKENS = 200
+
+
+class _Other(NamedTuple):
+    name: str
+    text: str
+    plays: bool
+
+
+def system_message(brief: Brief, room: int) -> str:
+    """Within `room` tokens: the examples go first, then the longest texts are cut short."""
+    sheet = brief.sheet
+    texts = {
+        "prompt": _prompt(brief),
+        "instructions": brief.fill(brief.salon.campaign.instructions),
+        "scenario": brief.fill(_scenario(brief)),
+        "What strangers know of you": brief.fill(sheet.identity),
+        "What you hold to": brief.fill(sheet.manifesto),
+        "Description": brief.fill(sheet.description),
+        "Personality": brief.fill(sheet.personality),
+        "Appearance": brief.fill(sheet.appearance),
+    }
+    examples = {"How you speak (examples only: none of this has happened)": brief.fill(sheet.example_dialogues)}
+    company = _company(brief)
+    message = _render(brief, texts | examples, company)
+    longest = room
+    while estimate_tokens(message) > room and longest:
+        shortened = [other._replace(text=clip(other.text, longest // 4)) for other in company]
+        message = _render(brief, {key: clip(text, longest) for key, text in texts.items()}, shortened)
+        longest = longest * 3 // 4
+    return message
+
+
+def _render(brief: Brief, texts: dict[str, str], company: list[_Other]) -> str:
+    card = dict(texts)
+    return render(
+        "steady",
+        prompt=card.pop("prompt"),
+        instructions=card.pop("instructions"),
+        scenario=card.pop("scenario"),
+        card=card.items(),
+        name=brief.sheet.name,
+        aliases=brief.sheet.names[1:],
+        pronouns=brief.sheet.pronouns,
+        company=company,
+        guest=GUEST if brief.user == GUEST and any(GUEST in text for text in texts.values()) else "",
+        length=brief.salon.length,
+    )
+
+
+def _prompt(brief: Brief) -> str:
+    house = render("house", name=brief.sheet.name)
+    prompts, wanted = brief.sheet.prompts, brief.seat.prompt
+    if wanted == HOUSE_PROMPT or not prompts:
+        return house
+    chosen = next((prompt for prompt in prompts if wanted and name_key(prompt.name) == name_key(wanted)), prompts[0])
+    return brief.fill(chosen.text, original=house)
+
+
+def _scenario(brief: Brief) -> str:
+    """The GM's; else the character's own, unless another at the table has come with a different one."""
+    own = brief.sheet.scenarios[0].text if brief.sheet.scenarios else ""
+    agreed = all(other.scenarios[0].text == own for other in brief.others if other.scenarios)
+    return brief.salon.scenario or (own if agreed else "")
+
+
+def _company(brief: Brief) -> list[_Other]:
+    company = [_Other(sheet.name, fill(sheet.identity, sheet, user=brief.user), False) for sheet in brief.others]
+    for (account_id, name), label in sorted(brief.labels.players.items(), key=lambda item: item[1]):
+        persona = brief.personas.get(account_id or 0)
+        company.append(_Other(label, persona.description if persona and persona.name == name else "", True))
+    return [other._replace(text=clip(" ".join(other.text.split()), INTRODUCTION_TOKENS)) for other in company]

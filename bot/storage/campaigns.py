@@ -1,0 +1,61 @@
+import json
+from collections.abc import Collection
+
+from bot.domain.base import name_key
+from bot.domain.people import Campaign
+
+from .database import Reader, Transaction
+
+AS_JSON = """json_object(
+    'id', c.id, 'name', c.name, 'age_restricted', c.age_restricted, 'instructions', c.instructions,
+    'gm_ids', json((SELECT json_group_array(account_id) FROM campaign_gms WHERE campaign_id = c.id)))"""
+
+
+async def of_server(db: Reader, server_id: int) -> list[Campaign]:
+    rows = await db.rows(f"SELECT {AS_JSON} FROM campaigns c WHERE server_id = ? ORDER BY name_key", (server_id,))
+    return [Campaign.model_validate_json(row[0]) for row in rows]
+
+
+async def played_in(db: Reader, server_id: int, channel_ids: Collection[int]) -> list[Campaign]:
+    """The campaigns of the Salons in these channels and their public threads, latest first."""
+    rows = await db.rows(
+        f"""SELECT {AS_JSON} FROM campaigns c JOIN salons s ON s.campaign_id = c.id
+        WHERE c.server_id = ? AND NOT s.private_thread
+            AND coalesce(s.parent_id, s.channel_id) IN (SELECT value FROM json_each(?))
+        GROUP BY c.id ORDER BY max(s.id) DESC""",
+        (server_id, json.dumps(list(channel_ids))),
+    )
+    return [Campaign.model_validate_json(row[0]) for row in rows]
+
+
+async def create(tx: Transaction, server_id: int, name: str, gm_id: int, *, age_restricted: bool) -> int:
+    campaign_id = await tx.insert(
+        "campaigns", server_id=server_id, name=name, name_key=name_key(name), age_restricted=age_restricted
+    )
+    await add_gm(tx, server_id, campaign_id, gm_id)
+    return campaign_id
+
+
+async def rename(tx: Transaction, campaign_id: int, name: str) -> None:
+    await tx.update("campaigns", campaign_id, name=name, name_key=name_key(name))
+
+
+async def instruct(tx: Transaction, campaign_id: int, instructions: str) -> None:
+    await tx.update("campaigns", campaign_id, instructions=instructions)
+
+
+async def add_gm(tx: Transaction, server_id: int, campaign_id: int, account_id: int) -> None:
+    await tx.run("INSERT OR IGNORE INTO campaign_gms VALUES (?, ?, ?)", (server_id, campaign_id, account_id))
+
+
+async def remove_gm(tx: Transaction, campaign_id: int, account_id: int) -> None:
+    await tx.run("DELETE FROM campaign_gms WHERE campaign_id = ? AND account_id = ?", (campaign_id, account_id))
+
+
+async def profiles_in_use(db: Reader, campaign_id: int) -> set[str]:
+    rows = await db.rows(
+        """SELECT DISTINCT profile FROM seats JOIN salons s ON s.id = salon_id
+        WHERE s.campaign_id = ? AND s.state != 'closed' AND status != 'removed' AND profile IS NOT NULL""",
+        (campaign_id,),
+    )
+    return {row[0] for row in rows}

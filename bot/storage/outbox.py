@@ -1,0 +1,59 @@
+"""The lines that wait for delivery. Triggers add them, in the transaction that saves or changes the line."""
+
+from bot.domain.base import Noun
+from bot.domain.character import Character
+from bot.domain.line import Kind, Post
+from bot.domain.salon import Place
+
+from .database import Reader, Transaction
+
+
+class Parcel(Noun):
+    salon_id: int
+    place: Place
+    line_id: int
+    kind: Kind
+    speaker: str
+    character: Character | None
+    text: str
+    posts: tuple[Post, ...]
+    revision: int
+    unsure: bool
+
+
+async def waiting(db: Reader, salon_id: int) -> list[Parcel]:
+    rows = await db.rows(
+        """SELECT json_object(
+            'salon_id', s.id, 'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id),
+            'line_id', l.id, 'kind', l.kind, 'speaker', l.speaker, 'text', l.text,
+            'revision', o.revision, 'unsure', o.unsure,
+            'character', json((SELECT json_object('id', id, 'server_id', server_id, 'name', name, 'folder', folder)
+                FROM characters WHERE id = l.character_id)),
+            'posts', json((SELECT json_group_array(json_object(
+                'message_id', message_id, 'webhook_id', webhook_id, 'digest', digest))
+                FROM (SELECT * FROM posts WHERE line_id = l.id ORDER BY message_id))))
+        FROM outbox o JOIN lines l ON l.id = o.line_id JOIN salons s ON s.id = o.salon_id
+        WHERE o.salon_id = ? ORDER BY o.line_id""",
+        (salon_id,),
+    )
+    return [Parcel.model_validate_json(row[0]) for row in rows]
+
+
+async def delivered(tx: Transaction, parcel: Parcel) -> None:
+    """A line that changed meanwhile stays."""
+    await tx.run(
+        "DELETE FROM outbox WHERE salon_id = ? AND line_id = ? AND revision = ?",
+        (parcel.salon_id, parcel.line_id, parcel.revision),
+    )
+
+
+async def doubt(tx: Transaction, parcel: Parcel) -> None:
+    await tx.run("UPDATE outbox SET unsure = 1 WHERE salon_id = ? AND line_id = ?", (parcel.salon_id, parcel.line_id))
+
+
+async def doubt_all(tx: Transaction) -> None:
+    await tx.run("UPDATE outbox SET unsure = 1")
+
+
+async def abandon(tx: Transaction, salon_id: int) -> None:
+    await tx.run("DELETE FROM outbox WHERE salon_id = ?", (salon_id,))

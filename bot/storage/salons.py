@@ -1,0 +1,150 @@
+"""Salons and their seats."""
+
+from typing import Any
+
+from bot.domain.line import Audience
+from bot.domain.salon import Place, Salon, Seat
+
+from . import audiences, campaigns
+from .database import Reader, Transaction
+
+# One query, since every turn begins with it.
+_SALON = f"""SELECT json_object(
+    'id', s.id, 'state', s.state, 'pace', s.pace, 'length', s.length, 'chain_cap', s.chain_cap,
+    'scenario', s.scenario, 'greeting', json(s.greeting), 'begun', s.begun, 'disclosure', s.disclosure,
+    'opened_after', s.opened_after,
+    'audience_id', s.audience_id, 'floor', json(s.floor), 'campaign', {campaigns.AS_JSON},
+    'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id),
+    'server', json_object(
+        'id', s.server_id, 'gm_role_id', v.gm_role_id, 'zone_name', v.zone_name,
+        'caps_lifted_until', v.caps_lifted_until),
+    'seats', json((SELECT json_group_array(json_object(
+        'status', status, 'profile', profile, 'prompt', prompt, 'talkativeness', talkativeness,
+        'window_from', window_from,
+        'character', json_object('id', character_id, 'server_id', server_id, 'name', name, 'folder', folder)))
+        FROM (SELECT seats.*, name, folder FROM seats JOIN characters ON characters.id = character_id
+            WHERE salon_id = s.id ORDER BY seats.id))),
+    'cues', json((SELECT json_group_array(json_object(
+        'id', id, 'kind', kind, 'character_id', character_id, 'account_id', account_id, 'line_id', line_id,
+        'hint', hint)) FROM (SELECT * FROM cues WHERE salon_id = s.id ORDER BY id))),
+    'has_undelivered', EXISTS (SELECT 1 FROM outbox WHERE salon_id = s.id))
+FROM salons s JOIN campaigns c ON c.id = s.campaign_id LEFT JOIN servers v ON v.id = s.server_id"""
+
+
+async def _where(db: Reader, condition: str, *values: Any) -> list[Salon]:
+    return [Salon.model_validate_json(row[0]) for row in await db.rows(f"{_SALON} WHERE {condition}", values)]
+
+
+async def get(db: Reader, salon_id: int) -> Salon:
+    return (await _where(db, "s.id = ?", salon_id))[0]
+
+
+async def in_channel(db: Reader, channel_id: int) -> Salon | None:
+    return next(iter(await _where(db, "s.channel_id = ? AND s.state != 'closed'", channel_id)), None)
+
+
+async def running(db: Reader) -> list[Salon]:
+    return await _where(db, "s.state != 'closed'")
+
+
+async def of_campaign(db: Reader, campaign_id: int) -> list[Salon]:
+    return await _where(db, "s.campaign_id = ? AND s.state != 'closed'", campaign_id)
+
+
+async def under(db: Reader, channel_id: int) -> list[Salon]:
+    """The Salons in a channel and its threads."""
+    return await _where(db, "? IN (s.channel_id, s.parent_id) AND s.state != 'closed'", channel_id)
+
+
+async def seating(db: Reader, character_id: int) -> list[Salon]:
+    return await _where(
+        db,
+        "s.state != 'closed' AND s.id IN (SELECT salon_id FROM seats WHERE character_id = ? AND status != 'removed')",
+        character_id,
+    )
+
+
+async def awaiting(db: Reader, server_id: int, account_id: int) -> list[Salon]:
+    """The Salons whose rounds wait for this player."""
+    return await _where(
+        db,
+        "s.server_id = ? AND s.state != 'closed' AND ? IN (SELECT value FROM json_each(s.floor, '$.roster'))",
+        server_id,
+        account_id,
+    )
+
+
+async def create(
+    tx: Transaction, server_id: int, campaign_id: int, place: Place, *, private_thread: bool, after_message: int
+) -> Salon:
+    salon_id = await tx.insert(
+        "salons",
+        server_id=server_id,
+        campaign_id=campaign_id,
+        private_thread=private_thread,
+        opened_after=after_message,
+        skip_through=after_message,
+        **place.model_dump(),
+    )
+    await change(tx, salon_id, audience_id=await audiences.intern(tx, server_id, salon_id, Audience(public=True)))
+    return await get(tx, salon_id)
+
+
+async def change(tx: Transaction, salon_id: int, **settings: Any) -> None:
+    await tx.update("salons", salon_id, **settings)
+
+
+async def save_seat(tx: Transaction, salon_id: int, seat: Seat) -> None:
+    """From here on, public lines belong to those who are present after this change."""
+    server_id = seat.character.server_id
+    await tx.run(
+        """INSERT INTO seats (server_id, salon_id, character_id, status, profile, prompt, talkativeness)
+        VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET status = excluded.status, profile = excluded.profile,
+            prompt = excluded.prompt, talkativeness = excluded.talkativeness""",
+        (server_id, salon_id, seat.character.id, seat.status, seat.profile, seat.prompt, seat.talkativeness),
+    )
+    present = frozenset(each.character.id for each in (await get(tx, salon_id)).present)
+    audience = Audience(public=True, character_ids=present)
+    await change(tx, salon_id, audience_id=await audiences.intern(tx, server_id, salon_id, audience))
+
+
+async def move_window(tx: Transaction, salon_id: int, character_id: int, line_id: int) -> None:
+    await tx.run(
+        "UPDATE seats SET window_from = ? WHERE salon_id = ? AND character_id = ?", (line_id, salon_id, character_id)
+    )
+
+
+async def skip_message(tx: Transaction, salon_id: int, message_id: int) -> None:
+    await tx.run("UPDATE salons SET skip_through = max(skip_through, ?) WHERE id = ?", (message_id, salon_id))
+
+
+async def seen_through(db: Reader, salon_id: int) -> int:
+    """The newest player's message that was taken in, or passed over on purpose."""
+    [row] = await db.rows(
+        """SELECT max(skip_through, coalesce(
+            (SELECT max(message_id) FROM lines WHERE salon_id = :salon AND message_id IS NOT NULL), 0))
+        FROM salons WHERE id = :salon""",
+        {"salon": salon_id},
+    )
+    return int(row[0])
+
+
+async def first_mention(tx: Transaction, salon: Salon, topic: str, now: float, until: float) -> bool:
+    """Whether the Host has yet to raise this topic. If so, it counts as raised until the given time."""
+    return bool(
+        await tx.rows(
+            """INSERT INTO said_once VALUES (?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET until = excluded.until WHERE until <= ? RETURNING 1""",
+            (salon.server.id, salon.id, topic, until, now),
+        )
+    )
+
+
+async def unfinished(db: Reader, server_id: int) -> list[int]:
+    """The Salons that are not closed, or still owe a post."""
+    rows = await db.rows(
+        """SELECT id FROM salons WHERE server_id = ?
+            AND (state != 'closed' OR EXISTS (SELECT 1 FROM outbox WHERE salon_id = salons.id))""",
+        (server_id,),
+    )
+    return [row[0] for row in rows]

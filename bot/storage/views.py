@@ -1,0 +1,65 @@
+"""The one read path: story leaves storage only as what one viewer may see."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from bot.domain.line import Line, Viewer
+
+from .database import Reader
+
+MAY_SEE = """(a.public AND :character IS NULL OR EXISTS (
+    SELECT 1 FROM audience_members m
+    WHERE m.audience_id = a.id AND (m.character_id = :character OR m.account_id = :account)))"""
+"""The rule itself, for an audience `a`."""
+
+_FIELDS = tuple(Line.model_fields)
+_COLUMNS = ", ".join(f"l.{column}" for column in _FIELDS)
+_IN_STORY = "l.text != '' AND l.kind != 'notice'"
+_IN_VIEW = f"""{_IN_STORY} AND l.salon_id = :salon
+    AND l.audience_id IN (SELECT a.id FROM audiences a WHERE a.salon_id = :salon AND {MAY_SEE})"""
+LATEST = 2**62
+
+
+def eyes(viewer: Viewer) -> dict[str, int | None]:
+    """The values that `MAY_SEE` needs."""
+    return {"character": viewer.character_id, "account": viewer.account_id}
+
+
+async def _lines(db: Reader, viewer: Viewer, salon_id: int, rest: str, **values: Any) -> list[Line]:
+    rows = await db.rows(
+        f"SELECT {_COLUMNS} FROM lines l WHERE {_IN_VIEW} AND {rest}", eyes(viewer) | values | {"salon": salon_id}
+    )
+    return [Line.model_validate(dict(zip(_FIELDS, row, strict=True))) for row in rows]
+
+
+async def latest(
+    db: Reader, viewer: Viewer, salon_id: int, count: int, *, after: int = 0, through: int = LATEST
+) -> list[Line]:
+    """The newest lines in a span, oldest first."""
+    rest = "l.id > :after AND l.id <= :through ORDER BY l.id DESC LIMIT :count"
+    return (await _lines(db, viewer, salon_id, rest, after=after, through=through, count=count))[::-1]
+
+
+async def line(db: Reader, viewer: Viewer, salon_id: int, line_id: int) -> Line | None:
+    return next(iter(await _lines(db, viewer, salon_id, "l.id = :line", line=line_id)), None)
+
+
+async def pictures(db: Reader, viewer: Viewer, salon_id: int, line_ids: Collection[int]) -> list[tuple[int, bytes]]:
+    """Each with its line's id, oldest first."""
+    rows = await db.rows(
+        f"""SELECT l.id, p.jpeg FROM pictures p CROSS JOIN lines l ON l.id = p.line_id
+        WHERE p.line_id IN (SELECT value FROM json_each(:lines)) AND {_IN_VIEW} ORDER BY l.id, p.id""",
+        eyes(viewer) | {"salon": salon_id, "lines": json.dumps(list(line_ids))},
+    )
+    return [(line_id, jpeg) for line_id, jpeg in rows]
+
+
+async def versions(db: Reader, viewer: Viewer, salon_id: int, line_id: int) -> list[tuple[str, int | None]]:
+    """Every wording of a revised line with the turn that wrote it, oldest first."""
+    rows = await db.rows(
+        f"""SELECT v.text, v.turn_id FROM versions v CROSS JOIN lines l ON l.id = v.line_id
+        WHERE v.line_id = :line AND {_IN_VIEW} ORDER BY v.id""",
+        eyes(viewer) | {"salon": salon_id, "line": line_id},
+    )
+    return [(text, turn_id) for text, turn_id in rows]
