@@ -109,7 +109,7 @@ class _Interview:
             if not self.settings.utility_model and not names_model(self.settings.profiles_file, UTILITY):
                 self._settle_staff(provider, offer)
         finally:
-            self.runner.run(provider.close())
+            self.runner.run(provider.aclose())
 
     def _settle_voice(self, provider: LiteLLM) -> Offer:
         offer, access = OFFERS[0], dict[str, str]()

@@ -12,7 +12,6 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
     read_message_history=True,
-    add_reactions=True,
     manage_webhooks=True,
     create_public_threads=True,
     send_messages_in_threads=True,

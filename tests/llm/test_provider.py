@@ -122,7 +122,7 @@ async def server(monkeypatch):
 async def provider(server):
     provider = LiteLLM()
     yield provider
-    await provider.close()
+    await provider.aclose()
 
 
 @pytest.fixture

@@ -1,0 +1,54 @@
+"""What happened in a Salon while the bot was away."""
+
+import discord
+
+from bot.domain.line import Post
+from bot.domain.salon import Salon
+from bot.scenes import intake, outbox
+from bot.scenes.house import House
+from bot.storage import messages, portraits
+
+from . import channels
+from .delivery import DiscordDelivery
+from .incoming import incoming, is_from_player, member_of
+
+COMPARED = 100
+"""How many of the latest messages are checked for edits and deletions."""
+
+
+async def catch_up(client: discord.Client, house: House, delivery: DiscordDelivery, salon: Salon, seen: int) -> None:
+    """Take in every message after `seen`. Doing it twice changes nothing."""
+    channel = await channels.locate(client, salon.place)
+    channels.check_usable(channel)
+    # First, so that a post that was made and never recorded is not taken for a twin.
+    await outbox.flush(house, salon.id)
+    recorded_through = max(seen, await messages.last_post(house.db, salon.id))
+    with channels.obstacles():
+        history = [message async for message in channel.history(limit=COMPARED)][::-1]
+        if not history:
+            return
+        first_id = history[0].id if len(history) == COMPARED else 0
+        if first_id > seen:
+            earlier = channel.history(after=discord.Object(seen), before=history[0], limit=None, oldest_first=True)
+            history[:0] = [message async for message in earlier]
+
+        present = {message.id for message in history}
+        known = {shown.message_id: shown for shown in await messages.since(house.db, salon.id, first_id)}
+        await intake.deleted(house, [each for each in known.keys() - present if each <= recorded_through])
+        hung = await portraits.kept_in(house.db, channel.id)
+        await delivery.gallery.taken_down(channel.id, [e for e in hung - present if first_id <= e <= recorded_through])
+
+        members: dict[int, discord.Member | None] = {}
+        for message in history:
+            shown = known.get(message.id)
+            if message.id <= salon.opened_after:
+                continue
+            if delivery.is_character_post(message) and not shown:
+                post = Post(message_id=message.id, webhook_id=message.webhook_id)
+                await outbox.remove_twin(house, salon.id, salon.place, post, message.content)
+            elif shown and is_from_player(message):
+                await intake.edited(house, salon.server.id, shown, incoming(message))
+            elif message.id > seen and is_from_player(message):
+                if message.author.id not in members:
+                    members[message.author.id] = await member_of(message)
+                await intake.hear(house, salon.server.id, salon.id, incoming(message, members[message.author.id]))

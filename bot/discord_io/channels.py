@@ -1,0 +1,111 @@
+"""Finding a Salon's channel, and what the bot and others may do there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from bot.domain.errors import SoireeError
+from bot.domain.salon import Place
+from bot.scenes.campaigns import Room
+from bot.scenes.delivery import Obstacle, Undeliverable
+
+Channel = discord.TextChannel | discord.Thread
+Parent = discord.TextChannel | discord.ForumChannel
+
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, UNKNOWN_WEBHOOK, TOO_MANY_WEBHOOKS = 10003, 10008, 10015, 30007
+_THREAD_LOCKED = 160005
+_AUTOMOD = (200000, 200001, 240000)
+_LOCKED = "The thread is locked. Unlock it."
+_TITLES = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "read_message_history": "Read Message History",
+    "manage_webhooks": "Manage Webhooks",
+}
+
+
+@contextmanager
+def obstacles() -> Iterator[None]:
+    """Turns Discord's errors into what they mean for a scene."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.code == UNKNOWN_CHANNEL:
+            raise Undeliverable(Obstacle.GONE, "The channel no longer exists.") from None
+        if error.code in _AUTOMOD:
+            raise Undeliverable(Obstacle.BLOCKED, "The server's filters blocked a post.") from None
+        if error.code == _THREAD_LOCKED:
+            raise Undeliverable(Obstacle.FORBIDDEN, _LOCKED) from None
+        if error.status == 403:
+            text = f"Discord refused me (code {error.code}). Check that I have View Channel and Send Messages there."
+            raise Undeliverable(Obstacle.FORBIDDEN, text) from None
+        if error.status == 400:
+            raise Undeliverable(Obstacle.BLOCKED, f"Discord would not take a post (code {error.code}).") from None
+        raise Undeliverable(Obstacle.PASSING, f"Discord answered with an error ({error.status}).") from None
+    except (aiohttp.ClientError, OSError):
+        raise Undeliverable(Obstacle.PASSING, "Discord could not be reached.") from None
+
+
+async def locate(client: discord.Client, place: Place) -> Channel:
+    channel = client.get_channel(place.channel_id)
+    if channel is None:
+        with obstacles():  # Archived threads are not in the cache.
+            channel = await client.fetch_channel(place.channel_id)
+    if not isinstance(channel, Channel):
+        raise Undeliverable(Obstacle.GONE, "The channel can no longer hold a Salon.")
+    if not isinstance(channel.guild, discord.Guild) or channel.guild.unavailable or not parent_of(channel):
+        raise Undeliverable(Obstacle.PASSING, "Discord has not yet said what the server looks like.")
+    return channel
+
+
+def parent_of(channel: Channel) -> Parent | None:
+    return channel.parent if isinstance(channel, discord.Thread) else channel
+
+
+def writing_permission(channel: object) -> str:
+    return "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
+
+
+def missing(channel: Channel, *names: str) -> list[str]:
+    held = channel.permissions_for(channel.guild.me)
+    return [_TITLES[name] for name in names if not getattr(held, name)]
+
+
+def check_usable(channel: Channel) -> None:
+    """Asking first keeps the bot from earning refusals, of which Discord tolerates only so many."""
+    if lacking := missing(channel, "view_channel", writing_permission(channel), "read_message_history"):
+        text = f"I lack these permissions in {channel.mention}: {', '.join(lacking)}. Grant them in its settings."
+        raise Undeliverable(Obstacle.FORBIDDEN, text)
+    if isinstance(channel, discord.Thread) and channel.locked:
+        raise Undeliverable(Obstacle.FORBIDDEN, _LOCKED)
+
+
+def salon_channel(interaction: discord.Interaction[discord.Client]) -> Channel:
+    if not isinstance(interaction.channel, Channel):
+        raise SoireeError("A Salon needs a text channel, a thread or a forum post.")
+    return interaction.channel
+
+
+def room_of(channel: Channel, last_message_id: int) -> Room:
+    parent = parent_of(channel)
+    if parent is None:
+        raise SoireeError("I cannot see this thread's channel. Give me View Channel there.")
+    is_thread = isinstance(channel, discord.Thread)
+    private = isinstance(channel, discord.Thread) and channel.is_private()
+    neighbours = parent.category.channels if parent.category else [parent]
+    return Room(
+        place=Place(channel_id=channel.id, parent_id=parent.id if is_thread else None),
+        name=channel.name,
+        age_restricted=parent.is_nsfw(),
+        private_thread=private,
+        kindred=[] if private else [each.id for each in neighbours if _readers(each) == _readers(parent)],
+        last_message_id=last_message_id,
+    )
+
+
+def _readers(channel: discord.abc.GuildChannel) -> dict[int, bool]:
+    overwrites = channel.overwrites.items()
+    return {target.id: rights.view_channel for target, rights in overwrites if rights.view_channel is not None}

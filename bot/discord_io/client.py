@@ -1,0 +1,74 @@
+"""The Discord client."""
+
+import logging
+import pkgutil
+import sys
+from collections.abc import Collection
+from importlib import import_module
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.resources import COGS
+from bot.scenes import incidents, running
+from bot.scenes.house import House
+
+from . import controls
+from .answers import Interaction
+from .delivery import DiscordDelivery
+from .listener import Listener
+from .patrons import Patrons
+from .visits import Tree
+
+log = logging.getLogger(__name__)
+
+INTENTS = discord.Intents(
+    guilds=True, guild_messages=True, message_content=True, guild_reactions=True, guild_typing=True, webhooks=True
+)
+
+
+class Soiree(commands.AutoShardedBot):
+    def __init__(self, house: House, server_ids: Collection[int] = (), **options: Any) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=INTENTS,
+            tree_cls=Tree,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,  # A cache would hold what is said outside Salons.
+            **options,
+        )
+        self.house = house
+        self.patrons = Patrons(self, server_ids)
+        self._delivery = house.delivery = DiscordDelivery(self, house)
+
+    async def setup_hook(self) -> None:
+        await running.recover(self.house)
+        await self.add_cog(Listener(self, self.house, self._delivery, self.patrons))
+        for module in pkgutil.iter_modules(import_module(COGS).__path__):
+            await import_module(f"{COGS}.{module.name}").setup(self)
+        await self.tree.sync()
+
+    async def on_ready(self) -> None:
+        log.info(
+            "Connected as %s, in %d servers, with %d Salons", self.user, len(self.guilds), len(self.house.salon_ids)
+        )
+
+    async def on_message(self, message: discord.Message) -> None:
+        """There are no prefix commands to look for."""
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await controls.dispatch(interaction)
+
+    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
+        if error := sys.exception():
+            incidents.report(error)
+
+    async def close(self) -> None:
+        await self.house.workers.stop()
+        await super().close()

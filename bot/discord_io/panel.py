@@ -1,0 +1,205 @@
+"""The private panel on which a GM sets a scene up."""
+
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.domain.character import Character, Sheet
+from bot.domain.errors import SoireeError
+from bot.domain.salon import Greeting, Salon, SeatStatus
+from bot.scenes import beginning, seating
+from bot.scenes.host import listed, plain
+from bot.scenes.house import House
+from bot.scenes.roles import Role
+from bot.storage import characters, salons
+
+from . import controls
+from .answers import Interaction, defer, redraw, shortened
+from .controls import MAX_OPTIONS, TEXT_BOX, action, option, select
+from .visits import Visit
+
+TALKATIVENESS = {"Only when named": 0, "Quiet": 0.2, "Ordinary": 0.5, "Talkative": 0.9}
+STATUSES = {
+    SeatStatus.ACTIVE: "Speaks and acts",
+    SeatStatus.SILENT: "Acts and listens, but does not speak aloud",
+    SeatStatus.ABSENT: "Keeps the seat, and witnesses nothing",
+    SeatStatus.REMOVED: "Leaves the scene",
+}
+
+
+async def show(interaction: Interaction, salon_id: int, heading: str = "") -> None:
+    house = Visit.of(interaction).house
+    salon = await salons.get(house.db, salon_id)
+    sheets = await beginning.present_sheets(house, salon)
+    items: list[ui.Item[Any]] = []
+    if offered := await _offered(house, salon):
+        options = (option(each.name, each.id, chosen=bool(salon.seat_of(each.id))) for each in offered)
+        items.append(select(_recast.id(salon.id), options, "Choose the cast", many=True))
+    if salon.cast:
+        options = (option(seat.character.name, seat.character.id, note=seat.status) for seat in salon.cast)
+        items.append(select(_adjust.id(salon.id), options, "Adjust a seat: prompt, profile, presence"))
+    if scenarios := _scenarios(salon, sheets):
+        items.append(select(_pick_scenario.id(salon.id), scenarios, "Take a scenario from a character"))
+    if sheets and not salon.begun:
+        items.append(select(_pick_greeting.id(salon.id), _greetings(salon, sheets), "Choose the greeting"))
+    items.append(controls.button("Write scenario", _write_scenario.id(salon.id)))
+    if not salon.begun:
+        items.append(controls.button("Begin", _begin.id(salon.id), discord.ButtonStyle.primary))
+    lines = [
+        heading,
+        f"**Cast:** {shortened(listed(plain(seat.character.name) for seat in salon.cast), 700)}",
+        f"**Scenario:** {shortened(salon.scenario, 500) or 'none chosen'}",
+        "-# The cast answers as soon as it is seated. `/salon seat` reaches any character, and `/salon panel` "
+        "brings this back.",
+    ]
+    await redraw(interaction, "\n".join(filter(None, lines)), view=controls.view(*items))
+
+
+async def ask_for_scenario(interaction: Interaction, salon: Salon) -> None:
+    if len(salon.scenario) > TEXT_BOX:
+        raise SoireeError("The scenario is too long for a form. Give a new one with `/salon scenario text`.")
+    fields: dict[str, ui.Item[Any]] = {
+        "Everyone here, cast and players, is told": controls.text_box("text", salon.scenario)
+    }
+    await controls.open_form(interaction, "Scenario", _save_scenario.id(salon.id), fields)
+
+
+async def _offered(house: House, salon: Salon) -> list[Character]:
+    cast, _ = await house.cast.survey(salon.server.id)
+    return sorted(cast, key=lambda character: not salon.seat_of(character.id))[:MAX_OPTIONS]
+
+
+def _scenarios(salon: Salon, sheets: dict[int, Sheet]) -> list[discord.SelectOption]:
+    by_text: dict[str, discord.SelectOption] = {}
+    for character_id, sheet in sheets.items():
+        for number, scenario in enumerate(sheet.scenarios):
+            text = beginning.in_scene(scenario.text, sheet, salon)
+            label, value = f"{sheet.name}: {scenario.name}", f"{character_id}:{number}"
+            by_text.setdefault(text, option(label, value, chosen=text == salon.scenario, note=text))
+    return list(by_text.values())
+
+
+def _greetings(salon: Salon, sheets: dict[int, Sheet]) -> list[discord.SelectOption]:
+    current = beginning.greeting_of(salon, sheets)
+    choices = [("Nobody greets", Greeting(character_id=None), "")]
+    for character_id, sheet in sheets.items():
+        choices.append((f"{sheet.name} improvises", Greeting(character_id=character_id), "Written by the model"))
+        for number, text in enumerate(sheet.greetings[:MAX_OPTIONS]):
+            label = f"{sheet.name} greets" + f" ({number + 1})" * bool(number)
+            choices.append((label, Greeting(character_id=character_id, number=number), text))
+    # Everyone's first greeting comes before anyone's second, in case they do not all fit.
+    choices.sort(key=lambda choice: (choice[1] != current, choice[1].number or 0))
+    return [
+        option(
+            label,
+            greeting.model_dump_json(),
+            chosen=greeting == current,
+            note=beginning.in_scene(note, sheets[greeting.character_id], salon) if greeting.character_id else "",
+        )
+        for label, greeting, note in choices[:MAX_OPTIONS]
+    ]
+
+
+def _salon(interaction: Interaction, salon_id: str) -> tuple[House, Salon]:
+    visit = Visit.of(interaction)
+    if visit.salon.id != int(salon_id):
+        raise SoireeError("That panel belongs to a Salon that has closed. Use `/salon panel`.")
+    return visit.house, visit.salon
+
+
+async def _character(house: House, salon: Salon, character_id: str) -> Character:
+    if character := await characters.get(house.db, salon.server.id, int(character_id)):
+        return character
+    raise SoireeError("That character has been deleted. Use `/salon panel` again.")
+
+
+@action("cast", Role.CAMPAIGN_GM)
+async def _recast(interaction: Interaction, salon_id: str) -> None:
+    house, salon = _salon(interaction, salon_id)
+    await defer(interaction)
+    # Only what this panel showed as ticked can be unticked, so a stale panel removes nobody by accident.
+    ticked, chosen = controls.preselected(interaction), controls.chosen(interaction)
+    for character_id in ticked:
+        if character_id not in chosen and (seat := salon.seat_of(int(character_id))):
+            await seating.seat(house, salon, seat.character, status=SeatStatus.REMOVED)
+    for character_id in chosen:
+        if character_id not in ticked and not salon.seat_of(int(character_id)):
+            await seating.seat(house, salon, await _character(house, salon, character_id))
+    await show(interaction, salon.id)
+
+
+@action("seat", Role.CAMPAIGN_GM)
+async def _adjust(interaction: Interaction, salon_id: str) -> None:
+    house, salon = _salon(interaction, salon_id)
+    seat = salon.seat_of(int(controls.chosen(interaction)[0]))
+    if seat is None:
+        raise SoireeError("That character no longer has a seat. Use `/salon panel` again.")
+    prompts = seating.prompt_names(await house.cast.sheet(seat.character))
+    profile = seat.profile or house.profiles.get(None).name
+    statuses = (option(status, status, chosen=status == seat.status, note=note) for status, note in STATUSES.items())
+    levels = (option(label, level, chosen=level == seat.talkativeness) for label, level in TALKATIVENESS.items())
+    fields: dict[str, ui.Item[Any]] = {
+        "Presence": select("status", statuses),
+        "System prompt": select("prompt", (option(n, n, chosen=n == (seat.prompt or prompts[0])) for n in prompts)),
+        "Profile": select("profile", (option(name, name, chosen=name == profile) for name in house.profiles.names)),
+        "Talkativeness": select("talkativeness", levels, "As the character's vault says", optional=True),
+    }
+    await controls.open_form(interaction, seat.character.name, _save_seat.id(salon.id, seat.character.id), fields)
+
+
+@action("seat-form", Role.CAMPAIGN_GM)
+async def _save_seat(interaction: Interaction, salon_id: str, character_id: str) -> None:
+    house, salon = _salon(interaction, salon_id)
+    await defer(interaction)
+    form = controls.filled(interaction)
+    await seating.seat(
+        house,
+        salon,
+        await _character(house, salon, character_id),
+        status=SeatStatus(form["status"]),
+        prompt=form["prompt"] or None,
+        profile=form["profile"] or None,
+        talkativeness=float(form["talkativeness"]) if form.get("talkativeness") else None,
+    )
+    await show(interaction, salon.id)
+
+
+@action("scenario", Role.CAMPAIGN_GM)
+async def _pick_scenario(interaction: Interaction, salon_id: str) -> None:
+    house, salon = _salon(interaction, salon_id)
+    await defer(interaction)
+    character_id, number = controls.chosen(interaction)[0].split(":")
+    sheet = await house.cast.sheet(await _character(house, salon, character_id))
+    if int(number) >= len(sheet.scenarios):
+        raise SoireeError("That scenario is no longer in the vault. Use `/salon panel` again.")
+    await beginning.set_scenario(house, salon, beginning.in_scene(sheet.scenarios[int(number)].text, sheet, salon))
+    await show(interaction, salon.id)
+
+
+@action("write-scenario", Role.CAMPAIGN_GM)
+async def _write_scenario(interaction: Interaction, salon_id: str) -> None:
+    await ask_for_scenario(interaction, _salon(interaction, salon_id)[1])
+
+
+@action("scenario-form", Role.CAMPAIGN_GM)
+async def _save_scenario(interaction: Interaction, salon_id: str) -> None:
+    house, salon = _salon(interaction, salon_id)
+    await defer(interaction)
+    await beginning.set_scenario(house, salon, controls.filled(interaction)["text"])
+    await show(interaction, salon.id)
+
+
+@action("greeting", Role.CAMPAIGN_GM)
+async def _pick_greeting(interaction: Interaction, salon_id: str) -> None:
+    house, salon = _salon(interaction, salon_id)
+    await beginning.choose_greeting(house, salon, Greeting.model_validate_json(controls.chosen(interaction)[0]))
+    await show(interaction, salon.id)
+
+
+@action("begin", Role.CAMPAIGN_GM)
+async def _begin(interaction: Interaction, salon_id: str) -> None:
+    house, salon = _salon(interaction, salon_id)
+    await defer(interaction)
+    await beginning.begin(house, salon, Visit.of(interaction).person)
+    await show(interaction, salon.id, "The scene has begun.")

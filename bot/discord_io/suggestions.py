@@ -1,0 +1,59 @@
+"""Autocomplete. Whoever asks has already passed the command's role."""
+
+from collections.abc import Iterable
+
+from discord.app_commands import Choice
+
+from bot.domain.base import name_key
+from bot.domain.errors import SoireeError
+from bot.scenes import seating
+from bot.storage import campaigns as stored_campaigns
+
+from .answers import Interaction
+from .controls import MAX_OPTIONS
+from .visits import Visit
+
+
+def matching(names: Iterable[str], typed: str) -> list[Choice[str]]:
+    key = name_key(typed)
+    found = sorted(
+        (name for name in names if key in name_key(name)), key=lambda name: not name_key(name).startswith(key)
+    )
+    return [Choice(name=name, value=name) for name in found if len(name) <= 100][:MAX_OPTIONS]
+
+
+def choices(values: Iterable[str]) -> list[Choice[str]]:
+    return [Choice(name=str(value), value=str(value)) for value in values]
+
+
+async def cast(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    visit = Visit.of(interaction)
+    characters, _ = await visit.house.cast.survey(visit.server.id)
+    return matching((character.name for character in characters), typed)
+
+
+async def seated(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return matching((seat.character.name for seat in Visit.of(interaction).salon.cast), typed)
+
+
+async def present(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return matching((seat.character.name for seat in Visit.of(interaction).salon.present), typed)
+
+
+async def profiles(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return matching(Visit.of(interaction).house.profiles.names, typed)
+
+
+async def prompts(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    visit = Visit.of(interaction)
+    try:
+        character = await visit.house.cast.find(visit.server.id, interaction.namespace.character or "")
+        return matching(seating.prompt_names(await visit.house.cast.sheet(character)), typed)
+    except SoireeError:
+        return []
+
+
+async def campaigns(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    visit = Visit.of(interaction)
+    known = await stored_campaigns.of_server(visit.house.db, visit.server.id)
+    return matching((campaign.name for campaign in known if visit.person.account_id in campaign.gm_ids), typed)

@@ -1,0 +1,77 @@
+"""Calling on a character."""
+
+from bot.domain.asides import defuse
+from bot.domain.errors import NotAllowed, SoireeError
+from bot.domain.line import Kind, Line
+from bot.domain.people import Person
+from bot.domain.prose import is_blank
+from bot.domain.salon import Salon, Seat, State
+from bot.domain.turn import CueKind
+from bot.storage import lines, players, turns
+
+from . import conductor, roles
+from .house import House
+
+
+async def nudge(house: House, salon: Salon, person: Person, seat: Seat, *, later: bool = False) -> None:
+    """Next, or after those who are owed a turn."""
+    if salon.state == State.PAUSED:
+        raise SoireeError("The Salon is paused. A game master or moderator can use `/salon resume`.")
+    _check_present(seat)
+    await _cue(house, salon, person, CueKind.QUEUE if later else CueKind.NUDGE, seat, None, "")
+
+
+async def regenerate(house: House, salon: Salon, person: Person, line: Line, hint: str = "") -> None:
+    await check_answers(house, salon, person, line)
+    seat = salon.seat_of(line.character_id)
+    if seat is None:
+        raise SoireeError(f"{line.speaker} no longer has a seat. Use `/salon seat` first.")
+    await _cue(house, salon, person, CueKind.REGENERATE, seat, line.id, hint)
+
+
+async def check_answers(house: House, salon: Salon, person: Person, line: Line) -> None:
+    """A GM may have any line said anew; a player, the answer to their own."""
+    if roles.runs(person, salon.server, salon.campaign):
+        return
+    if line.turn_id is None or person.account_id not in (await turns.get(house.db, line.turn_id)).asker_ids:
+        raise NotAllowed("You can regenerate only an answer to your own line. A game master can do so for any.")
+    if salon.state == State.PAUSED:
+        raise NotAllowed("The Salon is paused, so only a game master can change a line.")
+
+
+async def speak_as(house: House, salon: Salon, gm: Person, seat: Seat, text: str) -> None:
+    _check_present(seat)
+    character = seat.character
+    details = {"character_id": character.id, "account_id": gm.account_id, "speaks": True}
+    async with house.db.transaction() as tx:
+        await lines.add(tx, salon.id, Kind.CHARACTER, character.name, check_words(text), house.clock(), **details)
+    await conductor.proceed(house, salon.id)
+
+
+def check_words(text: str) -> str:
+    if is_blank(text):
+        raise SoireeError("A line needs some words.")
+    return text.strip()
+
+
+def _check_present(seat: Seat) -> None:
+    if not seat.present:
+        raise SoireeError(f"{seat.character.name} is absent. A game master can bring them back with `/salon seat`.")
+
+
+async def _cue(
+    house: House, salon: Salon, person: Person, kind: CueKind, seat: Seat, line_id: int | None, hint: str
+) -> None:
+    await house.cast.sheet(seat.character)  # so that whoever asks is told of a broken vault
+    if not roles.runs(person, salon.server, salon.campaign):
+        looks_on, _ = await players.standing(house.db, salon.server.id, salon.id, person.account_id)
+        if looks_on:
+            raise NotAllowed("You are an onlooker. To play again, use `/privacy`.")
+        if wait := house.rate_limit.claim(salon.server.id, person.account_id, house.clock()):
+            raise SoireeError(f"You have set off many answers this minute. Try again in {wait + 0.5:.0f} s.")
+    async with house.db.transaction() as tx:
+        if not await turns.add_cue(
+            tx, salon, kind, seat.character.id, person.account_id, line_id, defuse(hint.strip())
+        ):
+            raise SoireeError(f"{seat.character.name} has already been asked, and will answer shortly.")
+    conductor.wake(house, salon.id)

@@ -1,0 +1,61 @@
+"""What a scene needs of Discord."""
+
+import hashlib
+from contextlib import AbstractContextManager
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
+
+from bot.domain.character import Character
+from bot.domain.errors import SoireeError
+from bot.domain.line import Post
+from bot.domain.salon import Place
+
+PART = 1900
+"""The length of one post. It leaves room for a name, for where there is no webhook to carry it."""
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
+
+
+class Voice(NamedTuple):
+    name: str
+    character: Character
+
+
+class Obstacle(Enum):
+    PASSING = auto()
+    """An outage. The post may or may not have been made."""
+    FORBIDDEN = auto()
+    """A missing permission, or a locked thread."""
+    BLOCKED = auto()
+    """Discord will not take this text."""
+    GONE = auto()
+    """The channel no longer exists."""
+
+
+class Undeliverable(SoireeError):
+    def __init__(self, obstacle: Obstacle, text: str) -> None:
+        super().__init__(text)
+        self.obstacle = obstacle
+
+
+class Delivery(Protocol):
+    """With no voice, the Host speaks. What touches a channel raises Undeliverable."""
+
+    async def post(self, place: Place, text: str, voice: Voice | None) -> Post: ...
+
+    async def edit(self, place: Place, post: Post, text: str, voice: Voice | None) -> bool:
+        """False if the message can no longer be edited."""
+
+    async def delete(self, place: Place, post: Post) -> bool:
+        """False if the message stays, for want of the right to remove it."""
+
+    async def find(self, place: Place, text: str, voice: Voice | None, after: int) -> Post | None:
+        """The first post of ours with this text, after a message."""
+
+    def typing(self, place: Place) -> AbstractContextManager[None]:
+        """Shows that a reply is on its way, if it is slow."""
+
+    async def tell(self, account_id: int, text: str) -> bool:
+        """By direct message. False if the person takes none."""

@@ -1,0 +1,74 @@
+"""The Host, who speaks for the house and needs no model."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from bot.domain.line import HOST, Kind
+from bot.domain.salon import Salon
+from bot.llm.budgets import amount, describe
+from bot.storage import campaigns, lines, salons
+from bot.storage.database import Transaction
+
+from .house import House
+
+WARN_AT = 0.8
+
+
+def plain(text: str) -> str:
+    """Someone's words, made to show as typed inside the Host's own."""
+    return re.sub(r"[\\*_~|`\[\]<>#]", r"\\\g<0>", text)
+
+
+def listed(names: Iterable[str]) -> str:
+    *most, last = list(names) or ["nobody"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def mentions(account_ids: Iterable[int]) -> str:
+    return listed(f"<@{account_id}>" for account_id in account_ids)
+
+
+async def announce(house: House, tx: Transaction, salon_id: int, text: str) -> None:
+    """An event in the story, which the characters present read too."""
+    await lines.add(tx, salon_id, Kind.HOST, HOST, text, house.clock())
+
+
+async def notice(house: House, tx: Transaction, salon_id: int, text: str) -> None:
+    """For the people at the table only."""
+    await lines.add(tx, salon_id, Kind.NOTICE, HOST, text, house.clock())
+
+
+async def notice_once(house: House, tx: Transaction, salon: Salon, topic: str, until: datetime, text: str) -> None:
+    if await salons.first_mention(tx, salon, topic, house.clock().timestamp(), until.timestamp()):
+        await notice(house, tx, salon.id, text)
+
+
+async def warn_of_spending(house: House, tx: Transaction, salon: Salon) -> None:
+    for budget in house.caps.budgets(salon.server, house.clock()):
+        if budget.limit and (spent := await house.models.gate.spent(budget.meter)) >= WARN_AT * budget.limit:
+            text = (
+                f"A word for {mentions(salon.campaign.gm_ids)}: {amount(budget.meter.unit, spent)} of "
+                f"{describe(budget)} are spent. It renews <t:{budget.meter.until.timestamp():.0f}:R>."
+            )
+            await notice_once(house, tx, salon, f"nearly out of {budget.meter.unit}", budget.meter.until, text)
+
+
+async def disclose(house: House, tx: Transaction, campaign_id: int) -> list[int]:
+    """Tell each of a campaign's Salons where its words go, if that has changed. Gives the Salons that were told."""
+    profiles = house.profiles
+    names = await campaigns.profiles_in_use(tx, campaign_id)
+    names |= {profile.name for profile in (profiles.default, profiles.utility) if profile}
+    destinations = {profile.destination for name in names if name in profiles.names for profile in profiles.chain(name)}
+    told = []
+    for salon in await salons.of_campaign(tx, campaign_id):
+        text = (
+            f"What is said in character here is stored by this bot's operator and sent to "
+            f"{listed(sorted(destinations))}. The game masters ({mentions(salon.campaign.gm_ids)}) can read "
+            "all that the characters are told. To watch without your words being stored or sent, use `/privacy`."
+        )
+        if text != salon.disclosure:
+            await salons.change(tx, salon.id, disclosure=text)
+            await notice(house, tx, salon.id, text)
+            told.append(salon.id)
+    return told

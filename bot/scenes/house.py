@@ -1,0 +1,59 @@
+"""What every part of a scene works with."""
+
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import datetime
+from pathlib import Path
+from random import Random
+
+from bot.characters.cast import Cast
+from bot.domain.base import Clock
+from bot.domain.salon import Salon
+from bot.domain.spending import Bill
+from bot.llm.budgets import Caps
+from bot.llm.gate import Gate
+from bot.llm.profiles import Profiles
+from bot.llm.provider import Provider
+from bot.llm.retries import Models
+from bot.storage.database import Database, Transaction
+from bot.turns.pacing import RateLimit
+
+from .delivery import Delivery
+from .workers import Workers
+
+
+class House:
+    delivery: Delivery
+    """Set by the client, which needs the house first."""
+
+    def __init__(
+        self, db: Database, home: Path, profiles: Profiles, provider: Provider, caps: Caps, clock: Clock, chance: Random
+    ) -> None:
+        self.db, self.profiles, self.caps, self.clock, self.chance = db, profiles, caps, clock, chance
+        self.cast = Cast(db, home / "vaults")
+        self.models = Models(Gate(db, provider, clock))
+        self.rate_limit = RateLimit(caps.rounds_per_minute)
+        self.workers = Workers()
+        self.salon_ids: dict[int, int] = {}
+        """By channel, so that talk outside a Salon is dropped without a look at the database."""
+        self.typists: defaultdict[int, dict[int, datetime]] = defaultdict(dict)
+        """By Salon: who was last seen typing when."""
+        self.failed_deliveries: Counter[int] = Counter()
+
+    def bill(self, salon: Salon, purpose: str, character_id: int | None = None, turn_id: int | None = None) -> Bill:
+        return Bill(
+            purpose=purpose,
+            budgets=self.caps.budgets(salon.server, self.clock()),
+            server_id=salon.server.id,
+            salon_id=salon.id,
+            character_id=character_id,
+            turn_id=turn_id,
+        )
+
+    @asynccontextmanager
+    async def overruling(self, salon_id: int) -> AsyncIterator[Transaction]:
+        """A transaction that makes the turn in flight out of date. That turn is stopped before it can be saved."""
+        async with self.db.transaction() as tx:
+            yield tx
+        self.workers.interrupt(salon_id)

@@ -1,0 +1,135 @@
+"""What players write, edit and delete becomes the story. The caller wakes the Salon once it has handed over all."""
+
+from collections.abc import Awaitable, Callable, Collection
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from bot.domain.asides import defuse
+from bot.domain.line import TABLE, Kind
+from bot.domain.people import Person
+from bot.storage import lines, messages, players, salons, views
+from bot.storage.messages import Shown
+
+from . import host, ooc, outbox, revisions, roles
+from .house import House
+
+
+class Enclosures(NamedTuple):
+    """What a message carries besides its text."""
+
+    text: str = ""
+    """A long post, which Discord turns into a file."""
+    labels: tuple[str, ...] = ()
+    pictures: tuple[bytes, ...] = ()
+    refusals: tuple[str, ...] = ()
+
+
+class Incoming(NamedTuple):
+    message_id: int
+    digest: str
+    account_id: int
+    name: str
+    text: str
+    said_at: datetime
+    reply_to: int | None
+    pings: tuple[str, ...]
+    """How its mentions of other people read in the text."""
+    author: Callable[[], Awaitable[Person]]
+    """Called only when roles matter, since it may have to ask Discord."""
+    enclosures: Callable[[], Awaitable[Enclosures]]
+    """Never called for an onlooker."""
+
+
+class _Heard(NamedTuple):
+    text: str
+    details: dict[str, Any]
+    enclosures: Enclosures
+
+
+async def hear(house: House, server_id: int, salon_id: int, message: Incoming) -> None:
+    """Save a message as a line. Hearing it twice changes nothing."""
+    house.typists[salon_id].pop(message.account_id, None)
+    looks_on, persona = await players.standing(house.db, server_id, salon_id, message.account_id)
+    if looks_on:
+        async with house.db.transaction() as tx:
+            await salons.skip_message(tx, salon_id, message.message_id)
+        return
+    text, details, enclosures = await _read(house, salon_id, message)
+    if message.reply_to and (target := await messages.find(house.db, message.reply_to)):
+        details["to_character_id"] = target.character_id
+        details["to_player"] |= target.kind == Kind.PLAYER and target.account_id != message.account_id
+    details |= {"account_id": message.account_id, "message_id": message.message_id}
+    async with house.db.transaction() as tx:
+        # A message that is wholly out of character keeps its place with no text, in case it is edited.
+        line_id = await lines.add(tx, salon_id, Kind.PLAYER, persona or message.name, text, message.said_at, **details)
+        if line_id and details["pictures"]:
+            await lines.attach(tx, line_id, enclosures.pictures)
+        for refusal in enclosures.refusals if line_id else ():
+            await host.notice(house, tx, salon_id, f"<@{message.account_id}>, the cast cannot read {refusal}")
+
+
+async def edited(house: House, server_id: int, shown: Shown, message: Incoming) -> None:
+    # Discord also reports an unfurled link or a pin as an edit.
+    if shown.kind != Kind.PLAYER or shown.digest == message.digest:
+        return
+    looks_on, _ = await players.standing(house.db, server_id, shown.salon_id, message.account_id)
+    heard = None if looks_on else await _read(house, shown.salon_id, message)
+    before = await views.line(house.db, TABLE, shown.salon_id, shown.line_id)
+    changes_story = before or (heard and heard.text)
+    async with house.overruling(shown.salon_id) if changes_story else house.db.transaction() as tx:
+        if heard is None:
+            await lines.strike(tx, shown.line_id)
+        elif await messages.find(tx, shown.message_id):
+            heard.details["to_player"] |= bool(before and before.to_player and message.reply_to)
+            await lines.overwrite(tx, shown.line_id, heard.text, **heard.details)
+            await lines.attach(tx, shown.line_id, heard.enclosures.pictures if heard.text else ())
+
+
+async def deleted(house: House, message_ids: Collection[int]) -> set[int]:
+    """Gives the Salons that the messages belonged to."""
+    salon_ids = {shown.salon_id for shown in await messages.among(house.db, message_ids)}
+    for salon_id in salon_ids:
+        # Once the outbox is done, the messages that it removed itself are no longer on record.
+        async with outbox.posting(house, salon_id):
+            for shown in await messages.among(house.db, message_ids):
+                await _delete(house, shown)
+    return salon_ids
+
+
+async def _delete(house: House, shown: Shown) -> None:
+    line = await views.line(house.db, TABLE, shown.salon_id, shown.line_id)
+    rest = (
+        await revisions.with_part(house.db, line, shown.message_id, None) if line and line.kind != Kind.PLAYER else ""
+    )
+    async with house.overruling(shown.salon_id) if line else house.db.transaction() as tx:
+        await messages.forget(tx, shown.message_id)
+        if rest:
+            await lines.overwrite(tx, shown.line_id, rest)
+        elif shown.kind != Kind.NOTICE:
+            await lines.strike(tx, shown.line_id)
+
+
+async def _read(house: House, salon_id: int, message: Incoming) -> _Heard:
+    said, enclosures = await _in_character(house, salon_id, message, message.text), Enclosures()
+    # What comes with a remark that is out of character is so too.
+    if said.text or not message.text.strip():
+        enclosures = await message.enclosures()
+    if enclosures.text:
+        said = await _in_character(house, salon_id, message, f"{message.text}\n\n{enclosures.text}")
+    text = "\n".join(filter(None, (said.text, defuse(" ".join(enclosures.labels)))))
+    details = {
+        "digest": message.digest,
+        "speaks": said.speaks or (bool(enclosures.labels) and not said.text),
+        "pictures": len(enclosures.pictures),
+        "to_player": any(ping in said.text for ping in message.pings),
+    }
+    return _Heard(text, details, enclosures)
+
+
+async def _in_character(house: House, salon_id: int, message: Incoming, text: str) -> ooc.Said:
+    said = ooc.in_character(text, from_gm=False)
+    if "!" in text and (directed := ooc.in_character(text, from_gm=True)) != said:
+        salon = await salons.get(house.db, salon_id)
+        if message.account_id in salon.campaign.gm_ids and roles.is_gm(await message.author(), salon.server):
+            return directed
+    return said

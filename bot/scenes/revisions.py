@@ -1,0 +1,130 @@
+"""Changing what a character has said, and taking the story back."""
+
+from bot.domain.errors import SoireeError
+from bot.domain.line import TABLE, Kind, Line, Post
+from bot.domain.people import Person
+from bot.domain.salon import Salon
+from bot.storage import lines, messages, salons, turns, views
+from bot.storage.database import Reader
+from bot.turns import floor as floors
+
+from . import conductor, cues, host
+from .delivery import PART
+from .house import House
+from .parts import rejoin, split_text
+
+LONGEST_REWIND = 100
+
+
+async def line_at(house: House, salon: Salon, message_id: int) -> Line:
+    shown = await messages.find(house.db, message_id)
+    if shown and (line := await views.line(house.db, TABLE, salon.id, shown.line_id)):
+        return line
+    raise SoireeError("That message is not a line of this Salon's story.")
+
+
+async def character_line(house: House, salon: Salon, message_id: int | None) -> Line:
+    """The line that a message shows; with no message, the latest that a character said."""
+    if message_id is None:
+        recent = await views.latest(house.db, TABLE, salon.id, LONGEST_REWIND)
+        if line := next((line for line in reversed(recent) if line.kind == Kind.CHARACTER), None):
+            return line
+        raise SoireeError("No character has spoken lately. Give the link of the message that you mean.")
+    line = await line_at(house, salon, message_id)
+    if line.kind != Kind.CHARACTER:
+        raise SoireeError("That works on a character's line. Players edit or delete their own messages as usual.")
+    return line
+
+
+async def part_at(db: Reader, line: Line, message_id: int) -> str:
+    """What one of a line's messages says."""
+    parts = zip(await messages.of_line(db, line.id), split_text(line.text, PART), strict=False)
+    return next((part for each, part in parts if each == message_id), "")
+
+
+async def with_part(db: Reader, line: Line, message_id: int, text: str | None) -> str:
+    """The line's text once one of its messages says something else, or is gone."""
+    message_ids = await messages.of_line(db, line.id)
+    place = message_ids.index(message_id) if message_id in message_ids else None
+    parts = [text if number == place else part for number, part in enumerate(split_text(line.text, PART))]
+    return rejoin(line.text, parts, PART)
+
+
+async def edit(house: House, salon: Salon, message_id: int, text: str) -> None:
+    line = await character_line(house, salon, message_id)
+    await _reword(house, salon, line, await with_part(house.db, line, message_id, cues.check_words(text)), line.turn_id)
+
+
+async def restore(house: House, salon: Salon, person: Person, line: Line, number: int | None) -> tuple[int, int]:
+    """Go to a version, by default the one before. Gives its number, and how many there are."""
+    await cues.check_answers(house, salon, person, line)
+    versions = await views.versions(house.db, TABLE, salon.id, line.id)
+    if len(versions) < 2:
+        raise SoireeError("That line has only one version.")
+    if number is None:
+        number = [text for text, _ in versions].index(line.text) or len(versions)
+    if not 1 <= number <= len(versions):
+        raise SoireeError(f"That line has versions 1 to {len(versions)}.")
+    await _reword(house, salon, line, *versions[number - 1])
+    return number, len(versions)
+
+
+async def _reword(house: House, salon: Salon, line: Line, text: str, turn_id: int | None) -> None:
+    async with house.overruling(salon.id) as tx:
+        if not await views.line(tx, TABLE, salon.id, line.id):
+            raise SoireeError("That line has just been deleted.")
+        await lines.revise(tx, line.id, text, turn_id)
+        await turns.drop_cues_for(tx, line.id)
+    await conductor.proceed(house, salon.id)
+
+
+async def strike(house: House, salon: Salon, line: Line) -> bool:
+    """Gives whether its messages could be removed too."""
+    async with house.overruling(salon.id) as tx:
+        await lines.strike(tx, line.id)
+    await conductor.proceed(house, salon.id)
+    return await _remove_messages(house, salon, [line])
+
+
+async def to_rewind(house: House, salon: Salon, count: int, keep_message_id: int | None) -> list[Line]:
+    """The latest lines, or all after a message."""
+    if keep_message_id is None:
+        undone = (await _rewindable(house, salon))[-count:]
+    else:
+        undone = await _rewindable(house, salon, after=(await line_at(house, salon, keep_message_id)).id)
+    if not undone:
+        raise SoireeError("There is nothing to undo.")
+    if len(undone) > LONGEST_REWIND:
+        raise SoireeError(f"A rewind undoes at most {LONGEST_REWIND} lines. Go back in steps.")
+    return undone
+
+
+async def _rewindable(house: House, salon: Salon, *, after: int = 0, through: int = views.LATEST) -> list[Line]:
+    """Arrivals and departures stay, since the seats do."""
+    span = await views.latest(house.db, TABLE, salon.id, 2 * LONGEST_REWIND, after=after, through=through)
+    return [line for line in span if line.kind != Kind.HOST]
+
+
+async def rewind(house: House, salon: Salon, first_id: int, last_id: int) -> None:
+    async with house.overruling(salon.id) as tx:
+        undone = await _rewindable(house, salon, after=first_id - 1, through=last_id)
+        if not undone:
+            raise SoireeError("Those lines are already gone.")
+        for line in undone:
+            await lines.strike(tx, line.id)
+        floor = floors.start_afresh((await salons.get(tx, salon.id)).floor)
+        await salons.change(tx, salon.id, floor=floor.model_dump_json())
+        await turns.drop_cues(tx, salon.id)
+        count = "The last line is" if len(undone) == 1 else f"The last {len(undone)} lines are"
+        await host.notice(house, tx, salon.id, f"The story is rewound. {count} undone, even if still in view.")
+    await conductor.proceed(house, salon.id)
+    await _remove_messages(house, salon, undone)
+
+
+async def _remove_messages(house: House, salon: Salon, struck: list[Line]) -> bool:
+    """Players' own messages. The outbox sees to ours."""
+    for line in struck:
+        for message_id in await messages.of_line(house.db, line.id) if line.kind == Kind.PLAYER else ():
+            if not await house.delivery.delete(salon.place, Post(message_id=message_id, ours=False)):
+                return False
+    return True

@@ -1,0 +1,58 @@
+"""Who may do what. Every command, button, modal and autocomplete is checked here."""
+
+from enum import Enum, auto
+
+from bot.domain.errors import NotAllowed, SoireeError
+from bot.domain.people import Campaign, Person, Server
+from bot.domain.salon import Salon
+
+
+class Role(Enum):
+    ANYONE = auto()
+    GM = auto()
+    """Keeps the cast and starts campaigns."""
+    MANAGER = auto()
+    OPERATOR = auto()
+    # The rest hold within one Salon.
+    READER = auto()
+    PLAYER = auto()
+    MODERATOR = auto()
+    CAMPAIGN_GM = auto()
+    SALON_MANAGER = auto()
+
+
+def is_gm(person: Person, server: Server) -> bool:
+    return person.manages_server or server.gm_role_id in person.role_ids
+
+
+def runs(person: Person, server: Server, campaign: Campaign) -> bool:
+    return is_gm(person, server) and person.account_id in campaign.gm_ids
+
+
+def check(role: Role, person: Person, server: Server, salon: Salon | None) -> None:
+    match role:
+        case Role.ANYONE:
+            return
+        case Role.GM:
+            held = is_gm(person, server)
+            needs = "a game master: someone with Manage Server, or with the role set by `/server settings`"
+        case Role.MANAGER:
+            held, needs = person.manages_server, "someone with Manage Server"
+        case Role.OPERATOR:
+            held, needs = person.operates, "the operator, who owns this bot"
+        case _ if salon is None:
+            raise SoireeError("There is no Salon here. A game master can open one with `/salon open`.")
+        case Role.READER:
+            return
+        case Role.PLAYER:
+            held, needs = person.writes, "someone who can write in this channel"
+        case Role.MODERATOR:
+            held = person.moderates or runs(person, server, salon.campaign)
+            needs = "a game master of this campaign, or someone with Manage Messages"
+        case Role.CAMPAIGN_GM:
+            held = runs(person, server, salon.campaign)
+            needs = "a game master of this campaign, who can name others with `/campaign add-gm`"
+        case Role.SALON_MANAGER:
+            held, needs = person.manages_server, "someone with Manage Server"
+    if not held:
+        raise NotAllowed(f"That is for {needs}.")

@@ -1,0 +1,91 @@
+"""Who is in a scene."""
+
+from typing import Any
+
+from bot.domain.base import name_key
+from bot.domain.character import Character, Sheet
+from bot.domain.errors import SoireeError
+from bot.domain.request import clip
+from bot.domain.salon import HOUSE_PROMPT, MAX_SEATS, Salon, Seat, SeatStatus
+from bot.prompting.brief import fill
+from bot.storage import salons
+
+from . import conductor, host
+from .house import House
+
+_CHANGES = {
+    SeatStatus.ACTIVE: "{name} may speak again.",
+    SeatStatus.SILENT: "{name} falls silent.",
+    SeatStatus.ABSENT: "{name} steps away.",
+    SeatStatus.REMOVED: "{name} leaves the scene.",
+}
+
+
+async def seated(house: House, salon: Salon, name: str) -> Seat:
+    character = await house.cast.pick([seat.character for seat in salon.cast], name, "seated here")
+    return next(seat for seat in salon.cast if seat.character.id == character.id)
+
+
+async def seat(
+    house: House,
+    salon: Salon,
+    character: Character,
+    *,
+    status: SeatStatus | None = None,
+    profile: str | None = None,
+    prompt: str | None = None,
+    talkativeness: float | None = None,
+) -> Seat:
+    """Seat a character, or change its seat. What is not given stays as it is."""
+    changes: dict[str, Any] = {} if talkativeness is None else {"talkativeness": talkativeness}
+    if profile is not None:
+        changes["profile"] = house.profiles.get(profile).name
+    leaving = status in (SeatStatus.ABSENT, SeatStatus.REMOVED)
+    # A character with a broken vault can still be sent out.
+    sheet = Sheet(name=character.name) if leaving and prompt is None else await house.cast.sheet(character)
+    if prompt is not None:
+        changes["prompt"] = _prompt_name(sheet, prompt)
+
+    async with house.overruling(salon.id) if leaving else house.db.transaction() as tx:
+        salon = await salons.get(tx, salon.id)
+        known = next((each for each in salon.seats if each.character.id == character.id), None)
+        before = known or Seat(character=character, status=SeatStatus.REMOVED)
+        is_new = before.status == SeatStatus.REMOVED
+        if is_new and len(salon.cast) >= MAX_SEATS:
+            raise SoireeError(f"A Salon has {MAX_SEATS} seats. Free one with `/salon unseat`.")
+        unchanged = SeatStatus.ACTIVE if is_new or not changes else before.status
+        after = before.model_copy(update=changes | {"status": status or unchanged})
+        await salons.save_seat(tx, salon.id, after)
+        if event := _event(before, after, sheet):
+            await host.announce(house, tx, salon.id, event)
+        told = await host.disclose(house, tx, salon.campaign.id)
+    await conductor.proceed(house, *{salon.id, *told})
+    return after
+
+
+async def retire(house: House, character: Character) -> None:
+    """Take a character out of every scene, and out of the cast."""
+    for salon in await salons.seating(house.db, character.id):
+        await seat(house, salon, character, status=SeatStatus.REMOVED)
+    await house.cast.delete(character)
+
+
+def prompt_names(sheet: Sheet) -> list[str]:
+    return [*(prompt.name for prompt in sheet.prompts), HOUSE_PROMPT]
+
+
+def _prompt_name(sheet: Sheet, typed: str) -> str:
+    names = prompt_names(sheet)
+    if name := next((name for name in names if name_key(name) == name_key(typed)), None):
+        return name
+    raise SoireeError(f"{sheet.name} has no such prompt. Choose one of: {', '.join(names)}.")
+
+
+def _event(before: Seat, after: Seat, sheet: Sheet) -> str | None:
+    if after.present and before.status == SeatStatus.REMOVED:
+        return f"{sheet.name} joins the scene. {clip(fill(sheet.identity, sheet), 200)}".strip()
+    if after.present and not before.present:
+        return f"{sheet.name} returns."
+    if after.status == before.status or not before.present:
+        return None
+    return _CHANGES[after.status].format(name=sheet.name)

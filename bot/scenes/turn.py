@@ -1,0 +1,119 @@
+"""One turn, from the view to the saved line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from bot.domain.character import Sheet
+from bot.domain.errors import SoireeError
+from bot.domain.line import Kind, Line, Viewer
+from bot.domain.salon import Salon, Seat
+from bot.domain.turn import Cue, Floor
+from bot.llm.failures import Fault, ModelFailure
+from bot.llm.gate import OverBudget
+from bot.prompting.assembly import as_text
+from bot.prompting.brief import Brief
+from bot.storage import lines, salons, turns, views
+from bot.storage.database import Transaction
+from bot.turns import floor as floors
+from bot.turns.floor import Table
+
+from . import briefing, host, incidents, voice
+from .house import House
+
+QUIET_AFTER_FAILURE = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Turn:
+    house: House
+    salon: Salon
+    seat: Seat
+    sheets: Mapping[int, Sheet]
+    table: Table
+    floor: Floor
+    """With the lines that this turn answers taken up. It is saved with the outcome, so a crash repeats the turn."""
+    cue: Cue | None = None
+    may_pass: bool = False
+
+    async def take(self) -> None:
+        try:
+            await self._take()
+        except Exception as error:
+            await self._fail(error)
+
+    async def _take(self) -> None:
+        house, salon, character_id = self.house, self.salon, self.seat.character.id
+        replaced = await self._replaced()
+        through = (replaced.follows or replaced.id - 1) if replaced else views.LATEST
+        brief = await briefing.gather(house, salon, self.seat, self.sheets, through)
+        brief = replace(brief, may_pass=self.may_pass, hint=self.cue.hint if self.cue else "")
+        askers = self.floor.asker_ids
+        if replaced:
+            askers = (await turns.get(house.db, replaced.turn_id)).asker_ids if replaced.turn_id else ()
+        async with house.db.transaction() as tx:
+            turn_id = await turns.begin(
+                tx, salon, character_id, [line.id for line in brief.lines], askers, house.clock()
+            )
+
+        reply = await voice.ask(house, brief, house.bill(salon, "voice", character_id, turn_id))
+
+        async with house.db.transaction() as tx:
+            await turns.save(tx, salon, turn_id, reply.answer.profile.name, as_text(reply.answer.request))
+            if not reply.text:
+                floor = await self._pass(tx, replaced)
+            elif replaced:
+                await lines.revise(tx, replaced.id, reply.text, turn_id)
+                floor = self.floor
+            else:
+                floor = await self._say(tx, brief, reply.text, turn_id)
+            await self._end(tx, floor)
+            await host.warn_of_spending(house, tx, salon)
+
+    async def _replaced(self) -> Line | None:
+        if not self.cue or self.cue.line_id is None:
+            return None
+        viewer = Viewer(character_id=self.seat.character.id)
+        if line := await views.line(self.house.db, viewer, self.salon.id, self.cue.line_id):
+            return line
+        raise SoireeError("The line to regenerate is no longer in the story.")
+
+    async def _say(self, tx: Transaction, brief: Brief, text: str, turn_id: int) -> Floor:
+        character_id, read = self.seat.character.id, brief.lines
+        details = {"character_id": character_id, "turn_id": turn_id, "follows": read[-1].id if read else None}
+        await lines.add(tx, self.salon.id, Kind.CHARACTER, brief.sheet.name, text, self.house.clock(), **details)
+        if read and read[0].id != self.seat.window_from:
+            await salons.move_window(tx, self.salon.id, character_id, read[0].id)
+        return floors.after_reply(self.floor, character_id, text, self.table, self.house.chance)
+
+    async def _pass(self, tx: Transaction, replaced: Line | None) -> Floor:
+        floor = self.floor if replaced else floors.after_pass(self.floor, self.seat.character.id, self.table)
+        # People are told only when they would otherwise be left waiting.
+        if self.cue or not (floor.answered or floors.choose(floor, self.table, self.house.chance)):
+            text = f"{host.plain(self.seat.character.name)} has nothing to add."
+            await host.notice(self.house, tx, self.salon.id, text + " The line stays as it was." * bool(replaced))
+        return floor
+
+    async def _fail(self, error: Exception) -> None:
+        house, salon = self.house, self.salon
+        cause = str(error) if isinstance(error, SoireeError) else incidents.report(error)
+        text = f"{host.plain(self.seat.character.name)} cannot answer. {cause}"
+        regenerating = self.cue and self.cue.line_id
+        async with house.db.transaction() as tx:
+            await turns.cancel_asking(tx, salon.id)
+            await self._end(
+                tx, self.floor if regenerating else floors.after_failure(self.floor, self.seat.character.id)
+            )
+            # What will fail again at every line is said once, unless someone asked for this very turn.
+            if isinstance(error, OverBudget) and not self.cue:
+                meter = error.budget.meter
+                await host.notice_once(house, tx, salon, f"out of {meter.unit}", meter.until, text)
+            elif isinstance(error, ModelFailure) and error.fault == Fault.SET_UP and not self.cue:
+                await host.notice_once(house, tx, salon, cause, house.clock() + QUIET_AFTER_FAILURE, text)
+            else:
+                await host.notice(house, tx, salon.id, text)
+
+    async def _end(self, tx: Transaction, floor: Floor) -> None:
+        await salons.change(tx, self.salon.id, floor=floor.model_dump_json())
+        if self.cue:
+            await turns.drop_cue(tx, self.cue.id)

@@ -1,0 +1,87 @@
+"""/campaign: the campaign of this Salon."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord_io import controls
+from bot.discord_io.answers import Interaction, answer, defer
+from bot.discord_io.incoming import person_of
+from bot.discord_io.visits import Visit, needs
+from bot.domain.errors import SoireeError
+from bot.scenes import campaigns, roles
+from bot.scenes.host import listed, mentions, plain
+from bot.scenes.roles import Role
+from bot.storage import campaigns as stored
+from bot.storage import salons
+
+
+class CampaignCommands(commands.GroupCog, name="campaign", description="The campaign that this Salon belongs to"):
+    @app_commands.command(name="list", extras=needs(Role.GM))
+    async def list_campaigns(self, interaction: Interaction) -> None:
+        """List your campaigns and their Salons"""
+        visit, lines = Visit.of(interaction), []
+        for campaign in await stored.of_server(visit.house.db, visit.server.id):
+            if visit.person.account_id in campaign.gm_ids:
+                places = [
+                    f"<#{each.place.channel_id}>" for each in await salons.of_campaign(visit.house.db, campaign.id)
+                ]
+                where = listed(places) if places else "no open Salon"
+                lines.append(f"- **{plain(campaign.name)}**, run by {mentions(campaign.gm_ids)}: {where}")
+        await answer(interaction, "\n".join(lines) or "You run no campaign yet. `/salon open` starts one.")
+
+    @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
+    async def instructions(self, interaction: Interaction) -> None:
+        """Write what every character in this campaign is told: setting, tone, house rules"""
+        campaign = Visit.of(interaction).salon.campaign
+        box = {"Instructions": controls.text_box("text", campaign.instructions)}
+        await controls.open_form(interaction, campaign.name, _save_instructions.id(campaign.id), box)
+
+    @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
+    @app_commands.describe(name="The new name")
+    async def rename(self, interaction: Interaction, name: str) -> None:
+        """Rename this campaign"""
+        visit = Visit.of(interaction)
+        await campaigns.rename(visit.house, visit.salon, name)
+        await answer(interaction, "Renamed.")
+
+    @app_commands.command(name="add-gm", extras=needs(Role.CAMPAIGN_GM))
+    @app_commands.describe(member="Someone with Manage Server or the game masters' role")
+    async def add_gm(self, interaction: Interaction, member: discord.Member) -> None:
+        """Name another game master, who can then read this campaign's secrets"""
+        visit = Visit.of(interaction)
+        await defer(interaction)
+        if member.bot or not roles.is_gm(person_of(member, member.guild_permissions, None), visit.server):
+            raise SoireeError("They first need Manage Server, or the role that is set with `/server settings`.")
+        await campaigns.add_gm(visit.house, visit.salon, member.id, by=visit.person)
+        await answer(interaction, f"{member.mention} is now a game master of this campaign.")
+
+    @app_commands.command(name="remove-gm", extras=needs(Role.CAMPAIGN_GM))
+    @app_commands.describe(member="Who")
+    async def remove_gm(self, interaction: Interaction, member: discord.User) -> None:
+        """Take a game master off this campaign"""
+        visit = Visit.of(interaction)
+        await defer(interaction)
+        await campaigns.remove_gm(visit.house, visit.salon, member.id)
+        await answer(interaction, f"{member.mention} is no longer a game master of this campaign.")
+
+    @app_commands.command(extras=needs(Role.SALON_MANAGER))
+    async def join(self, interaction: Interaction) -> None:
+        """Add yourself as a game master, if you manage the server. The Host tells the table"""
+        visit = Visit.of(interaction)
+        await defer(interaction)
+        await campaigns.add_gm(visit.house, visit.salon, visit.person.account_id, by=visit.person)
+        await answer(interaction, "You are now a game master of this campaign.")
+
+
+@controls.action("instructions-form", Role.CAMPAIGN_GM)
+async def _save_instructions(interaction: Interaction, campaign_id: str) -> None:
+    visit = Visit.of(interaction)
+    if visit.salon.campaign.id != int(campaign_id):
+        raise SoireeError("This channel now belongs to another campaign.")
+    await campaigns.instruct(visit.house, visit.salon, controls.filled(interaction)["text"])
+    await answer(interaction, "Saved. The cast goes by it from the next turn.")
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(CampaignCommands())

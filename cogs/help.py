@@ -1,0 +1,42 @@
+"""/help."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.discord_io.answers import Interaction, answer
+from bot.discord_io.visits import Visit, needs
+from bot.scenes import roles
+from bot.scenes.roles import Role
+
+PLAYING = """## Playing
+Write in a Salon, and the characters answer. Name one, or reply to it, to have it answer first.
+- `((like this))`, `//` and `OOC:` are out of character: the cast never reads them.
+- Edit or delete a message, and the story changes with it.
+- React to the answer to your line with 🔁 for another try, or ⏪ for the one before.
+- `/nudge` calls on a character. `/salon status` shows who is here.
+- `/persona set` gives you a name in the story. `/privacy` says where your words go."""
+
+MODERATING = """## Moderating
+- `/salon pause` stops the cast at once. `/line strike`, or deleting a message, takes a line out of the story."""
+
+RUNNING = """## Running a scene
+1. `/salon open`, in a channel, thread or forum post.
+2. Choose the cast on the panel, and press **Begin**. Three characters come with the house.
+3. `/character import` adds your own from a card, and `/character create` from a form.
+- `((! The lights go out.))` is a stage direction, which the cast takes as fact.
+- `/salon settings` sets the pace. `/salon speak` and `/salon rewind` steer the story.
+- A message's **Apps** menu has Regenerate, Edit line and Inspect.
+- `/campaign` names other game masters. `/server status` shows today's spending."""
+
+
+@app_commands.command(name="help", extras=needs(Role.ANYONE))
+async def show_help(interaction: Interaction) -> None:
+    """How to play, and how to run a scene"""
+    visit = Visit.of(interaction)
+    is_gm = roles.is_gm(visit.person, visit.server)
+    pages = {PLAYING: True, RUNNING: is_gm, MODERATING: is_gm or visit.person.moderates}
+    await answer(interaction, "\n".join(page for page, applies in pages.items() if applies))
+
+
+async def setup(bot: commands.Bot) -> None:
+    bot.tree.add_command(show_help)
