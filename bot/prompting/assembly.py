@@ -11,6 +11,7 @@ from bot.llm.profiles import Profile
 
 from .brief import Brief
 from .steady import system_message
+from .story import story_so_far
 from .transcript import as_heard
 from .wording import render
 
@@ -35,7 +36,8 @@ def compose(brief: Brief, profile: Profile, context: int) -> Request:
     reply_tokens = min(wanted, context // 2)
     room = context - reply_tokens
     notes = _notes(brief, room // 4)
-    curtain = _Entry(False, render("curtain"))
+    story = story_so_far(brief.story, room // 5)
+    curtain = _Entry(False, story or render("curtain"))
     room -= estimate_tokens(notes) + curtain.tokens
 
     pictures = brief.pictures[-MOST_PICTURES:] if profile.vision and room > 2 * MOST_PICTURES * PICTURE_TOKENS else ()
@@ -43,7 +45,7 @@ def compose(brief: Brief, profile: Profile, context: int) -> Request:
     # History gives way to the card, but keeps a third of the room.
     system = system_message(brief, room * 2 // 3)
     entries = _newest_that_fit(entries, room - estimate_tokens(system))
-    if entries and entries[0].own:
+    if story or (entries and entries[0].own):
         entries.insert(0, curtain)
 
     # Some providers want roles to alternate, from a user's message to a user's message.

@@ -9,6 +9,7 @@ from bot.domain.character import Sheet
 from bot.domain.line import HOST, Line
 from bot.domain.people import Persona
 from bot.domain.salon import Salon, Seat
+from bot.domain.story import Story
 
 from .macros import expand
 from .transcript import Labels
@@ -31,6 +32,8 @@ class Brief:
     """From the character's own view."""
     others: Sequence[Sheet] = ()
     """The other characters present. Only their names and identities are told."""
+    story: Story = field(default_factory=Story)
+    """What it knows of all before those lines."""
     personas: Mapping[int, Persona] = field(default_factory=dict)
     pictures: Sequence[tuple[int, bytes]] = ()
     local_time: datetime | None = None

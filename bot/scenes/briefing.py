@@ -1,5 +1,6 @@
 """Gathering what a character may know for one turn."""
 
+import asyncio
 from collections.abc import Mapping
 
 from bot.domain.character import Sheet
@@ -8,7 +9,7 @@ from bot.domain.salon import Salon, Seat
 from bot.prompting.assembly import MOST_PICTURES
 from bot.prompting.brief import Brief
 from bot.prompting.transcript import WINDOW, window
-from bot.storage import players, views
+from bot.storage import chapters, players, views
 
 from .house import House
 
@@ -20,13 +21,18 @@ async def gather(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sh
     accounts = {line.account_id for line in lines if line.kind == Kind.PLAYER and line.account_id}
     shown = [line.id for line in lines if line.pictures][-MOST_PICTURES:]
     others = (each.character.id for each in salon.present if each is not seat)
+    story, personas = await asyncio.gather(
+        chapters.story(db, viewer, salon.id, before=lines[0].id if lines else 0, through=through),
+        players.personas(db, salon.server.id, salon.campaign.id, accounts),
+    )
     return Brief(
         salon=salon,
         seat=seat,
         sheet=sheets[character_id],
         lines=lines,
         others=[sheets[other] for other in others if other in sheets],
-        personas=await players.personas(db, salon.server.id, salon.campaign.id, accounts),
+        story=story,
+        personas=personas,
         pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),
         local_time=house.clock().astimezone(salon.server.zone) if salon.server.zone_name else None,
     )

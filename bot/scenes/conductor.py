@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from functools import partial
+from itertools import count
 
 from bot.domain.character import Sheet
 from bot.domain.errors import BrokenFile
@@ -14,13 +15,15 @@ from bot.storage import salons, turns, views
 from bot.turns import floor as floors
 from bot.turns.floor import Member, Table
 
-from . import host, outbox
+from . import host, outbox, staff
 from .delivery import Obstacle
 from .house import House
 from .turn import Turn
 from .workers import Interrupted
 
 MOST_HEARD = 50
+STEPS_BETWEEN_STAFF = 8
+"""The staff work when the cast rests, and this often in a scene where it never does."""
 WAIT_FOR_TYPIST = timedelta(seconds=4)
 TYPING_LASTS = timedelta(seconds=10)
 REMIND_AFTER = timedelta(hours=1)
@@ -52,9 +55,12 @@ async def _deliver(house: House, salon_id: int) -> bool:
 
 
 async def _conduct(house: House, salon_id: int) -> None:
-    while True:
+    for steps in count(1):
+        if steps % STEPS_BETWEEN_STAFF == 0:
+            staff.wake(house, salon_id)
         try:
             if not await house.workers.interruptibly(salon_id, _step(house, salon_id)):
+                staff.wake(house, salon_id)
                 return
         except Interrupted:
             async with house.db.transaction() as tx:

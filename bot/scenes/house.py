@@ -1,5 +1,6 @@
 """What every part of a scene works with."""
 
+import asyncio
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,11 +17,16 @@ from bot.llm.gate import Gate
 from bot.llm.profiles import Profiles
 from bot.llm.provider import Provider
 from bot.llm.retries import Models
+from bot.memory.clerk import Clerk
+from bot.memory.librarian import Librarian
 from bot.storage.database import Database, Transaction
 from bot.turns.pacing import RateLimit
 
 from .delivery import Delivery
 from .workers import Workers
+
+STAFF_AT_ONCE = 8
+"""Calls, so that a backlog does not use up the rate limit that a provider gives the voices too."""
 
 
 class House:
@@ -33,6 +39,10 @@ class House:
         self.db, self.profiles, self.caps, self.clock, self.chance = db, profiles, caps, clock, chance
         self.cast = Cast(db, home / "vaults")
         self.models = Models(Gate(db, provider, clock))
+        clerk = Clerk(self.models, profiles.chain(profiles.utility.name)) if profiles.utility else None
+        self.librarian = Librarian(db, self.cast, clerk)
+        self.staff_desks = asyncio.Semaphore(STAFF_AT_ONCE)
+        self.staff_progress = asyncio.Event()
         self.rate_limit = RateLimit(caps.rounds_per_minute)
         self.workers = Workers()
         self.salon_ids: dict[int, int] = {}

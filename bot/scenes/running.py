@@ -7,7 +7,7 @@ from bot.storage import outbox as parcels
 from bot.storage import salons, turns
 from bot.turns import floor as floors
 
-from . import campaigns, conductor, host, outbox
+from . import campaigns, conductor, host, outbox, staff
 from .campaigns import Room
 from .house import House
 
@@ -103,3 +103,4 @@ async def recover(house: House) -> None:
         for campaign_id in {salon.campaign.id for salon in running}:
             await host.disclose(house, tx, campaign_id)
     house.salon_ids.update({salon.place.channel_id: salon.id for salon in running})
+    await staff.resume(house)

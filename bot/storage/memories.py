@@ -53,3 +53,54 @@ async def delete(tx: Transaction, memory_id: int) -> None:
             SELECT id FROM line)""",
         (memory_id,),
     )
+
+
+async def awaiting_rereading(db: Reader, character_id: int) -> set[int]:
+    """They still serve, until their reading has been done anew."""
+    rows = await db.rows(
+        """SELECT m.id FROM readings r JOIN memories m ON m.reading_id = r.id
+        WHERE r.character_id = ? AND NOT r.done AND NOT m.pinned""",
+        (character_id,),
+    )
+    return {row[0] for row in rows}
+
+
+async def open_proposals(db: Reader, campaign_id: int, character_id: int, count: int) -> list[Memory]:
+    rows = await db.rows(
+        f"{_STANDING} AND m.character_id = :character AND m.nature = 'proposal' ORDER BY m.id DESC LIMIT :count",
+        {"campaign": campaign_id, "character": character_id, "count": count},
+    )
+    return [Memory.model_validate_json(row[0]) for row in rows]
+
+
+async def worded(db: Reader, campaign_id: int, character_id: int, text: str) -> Memory | None:
+    rows = await db.rows(
+        f"{_STANDING} AND m.character_id = :character AND m.text = :text COLLATE NOCASE",
+        {"campaign": campaign_id, "character": character_id, "text": text},
+    )
+    return Memory.model_validate_json(rows[0][0]) if rows else None
+
+
+async def clear_reading(tx: Transaction, reading_id: int) -> None:
+    await tx.run("DELETE FROM memories WHERE reading_id = ? AND NOT pinned", (reading_id,))
+
+
+async def least_needed(
+    db: Reader, campaign_id: int, character_id: int, *, trivial: float, stale_after: int, most: int
+) -> list[int]:
+    """Trivia that has not come up again for `stale_after` readings, and the least of what is over `most`."""
+    rows = await db.rows(
+        """WITH loose AS (
+            SELECT id, importance, reading_id,
+                (SELECT count(*) FROM memories WHERE behind = m.id AND is_repeat) AS repeats
+            FROM memories m WHERE character_id = :character AND campaign_id = :campaign AND behind IS NULL
+                AND reading_id IS NOT NULL AND NOT pinned AND nature != 'agreement')
+        SELECT id FROM loose WHERE importance <= :trivial AND NOT repeats AND reading_id <= (
+            SELECT r.id FROM readings r JOIN salons s ON s.id = r.salon_id
+            WHERE r.character_id = :character AND s.campaign_id = :campaign ORDER BY r.id DESC LIMIT 1 OFFSET :stale)
+        UNION SELECT id FROM (
+            SELECT id FROM loose ORDER BY importance + 0.1 * repeats DESC, id DESC LIMIT -1 OFFSET :most)
+        """,
+        {"campaign": campaign_id, "character": character_id, "trivial": trivial, "stale": stale_after, "most": most},
+    )
+    return [row[0] for row in rows]

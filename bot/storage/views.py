@@ -1,6 +1,7 @@
 """The one read path: story leaves storage only as what one viewer may see."""
 
 import json
+import sqlite3
 from collections.abc import Collection
 from typing import Any
 
@@ -30,6 +31,10 @@ async def _lines(db: Reader, viewer: Viewer, salon_id: int, rest: str, **values:
     rows = await db.rows(
         f"SELECT {_COLUMNS} FROM lines l WHERE {_IN_VIEW} AND {rest}", eyes(viewer) | values | {"salon": salon_id}
     )
+    return _parsed(rows)
+
+
+def _parsed(rows: list[sqlite3.Row]) -> list[Line]:
     return [Line.model_validate(dict(zip(_FIELDS, row, strict=True))) for row in rows]
 
 
@@ -39,6 +44,17 @@ async def latest(
     """The newest lines in a span, oldest first."""
     rest = "l.id > :after AND l.id <= :through ORDER BY l.id DESC LIMIT :count"
     return (await _lines(db, viewer, salon_id, rest, after=after, through=through, count=count))[::-1]
+
+
+async def said_to(db: Reader, audience_id: int, first: int, last: int) -> list[Line]:
+    """The view of one audience as such, for notes that inherit it."""
+    rows = await db.rows(
+        f"""SELECT {_COLUMNS} FROM lines l WHERE {_IN_STORY} AND l.audience_id = :audience
+        AND l.salon_id = (SELECT salon_id FROM audiences WHERE id = :audience) AND l.id BETWEEN :first AND :last
+        ORDER BY l.id""",
+        {"audience": audience_id, "first": first, "last": last},
+    )
+    return _parsed(rows)
 
 
 async def line(db: Reader, viewer: Viewer, salon_id: int, line_id: int) -> Line | None:

@@ -35,15 +35,16 @@ CREATE TABLE readings (
     due_at REAL
 );
 CREATE INDEX readings_by_span ON readings (salon_id, last_line);
+CREATE INDEX readings_by_character ON readings (character_id);
 CREATE INDEX readings_to_do ON readings (salon_id) WHERE NOT done;
 
 ALTER TABLE salons ADD COLUMN chaptered_through INTEGER NOT NULL DEFAULT 0;
 
+-- A GM's word on the state of the scene. It has the audience of the Host's line that announced it.
 CREATE TABLE scene_corrections (
-    id INTEGER PRIMARY KEY,
+    line_id INTEGER PRIMARY KEY REFERENCES lines,
     server_id INTEGER NOT NULL,
     salon_id INTEGER NOT NULL REFERENCES salons,
-    audience_id INTEGER NOT NULL REFERENCES audiences,
     scene TEXT NOT NULL
 );
 CREATE INDEX corrections_by_salon ON scene_corrections (salon_id);
@@ -84,6 +85,8 @@ WHEN old.text != new.text AND old.kind != 'notice'
 BEGIN
     UPDATE chapters SET minutes = NULL, revision = revision + 1, due_at = iif(done, 0, due_at), done = 0, attempts = 0
     WHERE audience_id = old.audience_id AND last_line >= old.id AND first_line <= old.id;
+
+    DELETE FROM scene_corrections WHERE line_id = old.id;
 
     DELETE FROM memories WHERE reading_id IN (
         SELECT id FROM readings WHERE salon_id = old.salon_id AND last_line >= old.id AND first_line <= old.id

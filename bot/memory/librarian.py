@@ -1,0 +1,82 @@
+"""The Librarian closes chapters, and works through the queue that they make."""
+
+from bot.characters.cast import Cast
+from bot.domain.character import Sheet
+from bot.domain.line import Line, Viewer
+from bot.domain.memory import Memory
+from bot.domain.salon import Salon
+from bot.domain.spending import Bill
+from bot.storage import chapters, jobs, memories, views
+from bot.storage.database import Database
+from bot.storage.jobs import Job
+
+from . import commonplace, minutes
+from .clerk import Clerk
+
+CHAPTER = 24
+OPEN_PROPOSALS = 4
+ESTABLISHED = 16
+
+
+class Librarian:
+    def __init__(self, db: Database, cast: Cast, clerk: Clerk | None) -> None:
+        self._db, self._cast, self.clerk = db, cast, clerk
+
+    async def close_chapters(self, salon_id: int, *, even_a_short_one: bool = False) -> bool:
+        """Gives whether any closed. With no model, their work waits for a GM, who is shown its price first."""
+        least, closed = 1 if even_a_short_one else CHAPTER, False
+        while len(await chapters.unfolded(self._db, salon_id, CHAPTER)) >= least:
+            async with self._db.transaction() as tx:
+                if len(lines := await chapters.unfolded(tx, salon_id, CHAPTER)) >= least:
+                    await chapters.close(tx, salon_id, lines, 0 if self.clerk else None)
+                    closed = True
+        return closed
+
+    async def do(self, salon: Salon, job: Job, bill: Bill) -> None:
+        """The result is kept only if the job's sources are still as they were."""
+        assert self.clerk, "without one, nothing is due"
+        if job.desk == "chapters":
+            await self._write_minutes(self.clerk, job, bill)
+        else:
+            await self._read(self.clerk, salon, job, bill)
+
+    async def _write_minutes(self, clerk: Clerk, job: Job, bill: Bill) -> None:
+        if job.level:
+            written = await minutes.of_chapters(clerk, await chapters.parts(self._db, job.id), bill)
+        else:
+            assert job.audience_id, "every chapter has one"
+            lines = await views.said_to(self._db, job.audience_id, job.first_line, job.last_line)
+            written = await minutes.of_lines(clerk, lines, bill)
+        async with self._db.transaction() as tx:
+            if await jobs.finish(tx, job):
+                await chapters.write(tx, job.id, written)
+                await chapters.roll_up(tx, job.id)
+
+    async def _read(self, clerk: Clerk, salon: Salon, job: Job, bill: Bill) -> None:
+        reader = next(seat.character for seat in salon.seats if seat.character.id == job.character_id)
+        span = {"after": job.first_line - 1, "through": job.last_line}
+        lines = await views.latest(self._db, Viewer(character_id=reader.id), salon.id, 2 * CHAPTER, **span)
+        impressions = []
+        if lines:
+            speakers = {line.character_id for line in lines} - {reader.id}
+            others = [seat.character for seat in salon.seats if seat.character.id in speakers]
+            loaded = await self._cast.sheets([reader, *others])
+            # A broken vault costs the reading its canon, and no more.
+            sheets = [
+                sheet if isinstance(sheet := loaded[each.id], Sheet) else Sheet(name=each.name)
+                for each in (reader, *others)
+            ]
+            known = commonplace.canon(sheets[0], sheets[1:])
+            established = await self._established(salon, reader.id, lines)
+            impressions = await commonplace.read(clerk, reader.name, known, established, lines, bill)
+        async with self._db.transaction() as tx:
+            if await jobs.finish(tx, job):
+                await commonplace.file(tx, salon, reader.id, job.id, impressions)
+
+    async def _established(self, salon: Salon, character_id: int, lines: list[Line]) -> list[Memory]:
+        """What these lines are most likely to repeat, overturn or answer."""
+        related = (await memories.of_character(self._db, salon.campaign.id, character_id))[-ESTABLISHED:]
+        unanswered = await memories.open_proposals(self._db, salon.campaign.id, character_id, OPEN_PROPOSALS)
+        outdated = await memories.awaiting_rereading(self._db, character_id)
+        found = {memory.id: memory for memory in (*related, *unanswered) if memory.id not in outdated}
+        return [found[memory_id] for memory_id in sorted(found)]

@@ -1,0 +1,54 @@
+"""The Librarian's minutes: of lines, and of several chapters together."""
+
+from collections.abc import Sequence
+
+from bot.domain.line import Line
+from bot.domain.spending import Bill
+from bot.domain.story import MOST_PEOPLE, Detail, Minutes, Scene, fold
+from bot.prompting.wording import render
+
+from . import agreements
+from .clerk import Clerk
+from .form import Garbled
+from .record import Record
+
+CARRIED_AGREEMENTS = 2
+"""How many a rolled-up chapter still quotes. The witnesses' memories keep them all."""
+
+
+async def of_lines(clerk: Clerk, lines: Sequence[Line], bill: Bill) -> Minutes:
+    if not lines:
+        return Minutes()
+    record = Record(lines)
+    form = await clerk.fill(record.texts, render("chapter"), bill)
+    if not form.summary:
+        raise Garbled
+
+    def detail(text: str) -> Detail:
+        return Detail(text=agreements.without_claims(text, record), as_of=lines[-1].id)
+
+    people = {
+        record.speaker(person.name) or person.name: detail("" if person.left else person.doing or "present")
+        for person in form.people[:MOST_PEOPLE]
+        if person.name
+    }
+    place, time = (detail(text) if text else Detail() for text in (form.place, form.time))
+    return Minutes(
+        summary=agreements.without_claims(form.summary, record),
+        dealings=tuple(finding.dealing for finding in agreements.findings(form.deals, record)),
+        scene=Scene(place=place, time=time, people=people),
+    )
+
+
+async def of_chapters(clerk: Clerk, parts: Sequence[Minutes], bill: Bill) -> Minutes:
+    scene = fold(part.scene for part in parts)
+    texts = [part.text for part in parts if part.text]
+    if not texts:
+        return Minutes(scene=scene)
+    form = await clerk.fill(texts, render("rollup"), bill)
+    if not form.summary:
+        raise Garbled
+    agreed = [dealing for part in parts for dealing in part.dealings if dealing.agreed]
+    # Checked words are carried by code, since a model that retells an agreement may drop its limit.
+    summary = agreements.without_new_claims(form.summary, [part.summary for part in parts])
+    return Minutes(summary=summary, dealings=tuple(agreed[-CARRIED_AGREEMENTS:]), scene=scene)

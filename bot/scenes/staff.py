@@ -1,0 +1,74 @@
+"""The staff's worker for a Salon. It runs behind the scene, and no reply waits for it."""
+
+from datetime import timedelta
+from functools import partial
+
+from bot.domain.errors import SoireeError
+from bot.domain.salon import Salon, State
+from bot.llm.failures import Fault, ModelFailure
+from bot.llm.gate import OverBudget
+from bot.storage import jobs, salons
+from bot.storage.jobs import Job
+
+from . import host, incidents, outbox
+from .house import House
+
+RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 180, 720))
+"""After the last of these, the work waits for a GM."""
+REMIND_AFTER = timedelta(days=7)
+_OUTAGES = (Fault.BUSY, Fault.TIMEOUT, Fault.SET_UP)
+
+
+def wake(house: House, salon_id: int) -> None:
+    house.workers.wake(("staff", salon_id), partial(_work, house, salon_id))
+
+
+async def resume(house: House) -> None:
+    for salon_id in await jobs.salons_with_work(house.db):
+        wake(house, salon_id)
+
+
+async def _work(house: House, salon_id: int) -> None:
+    # What was said last in a closed Salon would otherwise never reach the campaign's memory.
+    is_closed = salon_id not in house.salon_ids.values()
+    closed_any = await house.librarian.close_chapters(salon_id, even_a_short_one=is_closed)
+    if house.librarian.clerk is None:
+        if closed_any:
+            text = "Summaries and memories wait until the operator sets a staff model. Old lines are still recalled."
+            await _tell_gms(house, await salons.get(house.db, salon_id), text)
+        return
+    while job := await jobs.next_in(house.db, salon_id, now := house.clock().timestamp()):
+        if job.due_at > now:
+            house.workers.wake_in(job.due_at - now, ("staff", salon_id), partial(_work, house, salon_id))
+            return
+        async with house.staff_desks:
+            salon = await salons.get(house.db, salon_id)
+            try:
+                await house.librarian.do(salon, job, house.bill(salon, job.desk, job.character_id))
+            except Exception as error:
+                await _put_off(house, salon, job, error)
+        house.staff_progress.set()
+
+
+async def _put_off(house: House, salon: Salon, job: Job, error: Exception) -> None:
+    if isinstance(error, OverBudget):
+        async with house.db.transaction() as tx:
+            await jobs.postpone(tx, salon.id, error.budget.meter.until.timestamp())
+        return
+    cause = str(error) if isinstance(error, SoireeError) else incidents.report(error)
+    due_at = (house.clock() + RETRY_AFTER[job.attempts]).timestamp() if job.attempts < len(RETRY_AFTER) else None
+    async with house.db.transaction() as tx:
+        await jobs.fail(tx, job, due_at)
+        if isinstance(error, ModelFailure) and error.fault in _OUTAGES:
+            await jobs.postpone(tx, salon.id, due_at)
+    if due_at is None:
+        text = f"Some summaries and memories could not be written. {cause} `/memory backlog` tries again."
+        await _tell_gms(house, salon, text)
+
+
+async def _tell_gms(house: House, salon: Salon, text: str) -> None:
+    if salon.state != State.CLOSED:
+        async with house.db.transaction() as tx:
+            text = f"A word for {host.mentions(salon.campaign.gm_ids)}: {text}"
+            await host.notice_once(house, tx, salon, "staff", house.clock() + REMIND_AFTER, text)
+        await outbox.flush(house, salon.id)
