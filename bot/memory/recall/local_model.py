@@ -1,0 +1,97 @@
+"""The embedding model: fetched once from Hugging Face, and run on this machine."""
+
+import logging
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .embedding import Floats
+
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
+
+log = logging.getLogger(__name__)
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+_QUIET = {
+    "ORT_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+class LocalModel:
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name, self._folder = name, folder
+        self._model: TextEmbedding | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self._model is not None
+
+    def start(self) -> None:
+        # The libraries read these as they are imported. ONNX Runtime would otherwise report to Microsoft.
+        os.environ.update(_QUIET)
+        # A daemon, so that a slow download never holds up the shutdown.
+        threading.Thread(target=self._load, name="embedding model", daemon=True).start()
+
+    def embed(self, text: str) -> Floats:
+        assert self._model, "callers ask whether it is ready"
+        # Alone, since a quantized model's vectors vary with the rest of the batch.
+        [vector] = self._model.embed([text], batch_size=1)
+        return np.asarray(vector, np.float32)
+
+    def _load(self) -> None:
+        try:
+            self._model = _open(self.name, self._folder)
+        except Exception as error:
+            log.warning(
+                "The embedding model %s could not be loaded (%s), so recall goes by words alone until the next start. "
+                "Check SOIREE_EMBEDDING_MODEL, and that this machine reaches Hugging Face.",
+                self.name,
+                type(error).__name__,
+            )
+        else:
+            log.info("Recall now goes by meaning too, with %s.", self.name)
+
+
+def _open(name: str, folder: Path) -> "TextEmbedding":
+    # These take most of a second and 100 MB to import.
+    import onnxruntime
+    from fastembed import TextEmbedding
+    from huggingface_hub import snapshot_download
+
+    onnxruntime.disable_telemetry_events()
+    repository, files = _source(name)
+
+    def opened(*, offline: bool) -> TextEmbedding:
+        # Left to itself, fastembed falls back on another host for some of its models.
+        path = snapshot_download(repository, cache_dir=folder, allow_patterns=files, local_files_only=offline)
+        model = TextEmbedding(name, cache_dir=str(folder), specific_model_path=path, threads=1, cuda=False)
+        list(model.embed([name]))
+        return model
+
+    with suppress(Exception):  # It is not here yet, or only in part.
+        return opened(offline=True)
+    return opened(offline=False)
+
+
+def _source(name: str) -> tuple[str, list[str]]:
+    """A model that fastembed does not list is taken to be laid out as the default is."""
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    for listed in TextEmbedding.list_supported_models():
+        if listed["model"].lower() == name.lower():
+            return listed["sources"]["hf"], ["*.json", listed["model_file"], *listed["additional_files"]]
+    # The size is only for fastembed's own listing.
+    TextEmbedding.add_custom_model(
+        name, PoolingType.MEAN, True, ModelSource(hf=name), dim=384, model_file="onnx/model_quantized.onnx"
+    )
+    return _source(name)

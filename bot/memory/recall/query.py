@@ -1,0 +1,65 @@
+"""What to search for: whatever is new to the character."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import regex
+
+from bot.domain.line import Line
+
+from .passages import spans
+from .terms import terms
+
+MOST_TERMS = 32
+MOST_LINES = 4
+FADING = 0.5
+"""What a line weighs beside the one after it."""
+ENOUGH_TERMS = 2
+"""With fewer, as in "Go on", the new lines do not say what the talk is about, and earlier ones are added."""
+LONGEST_READ = 2000
+MOST_EMBEDDED = 2
+
+_NOT_ADDRESSED = r"(?i)(?<!, ?|@)\b\L<names>\b(?!,)"
+
+
+class Query(NamedTuple):
+    terms: dict[str, float]
+    """With their weights, at most 1."""
+    texts: list[tuple[str, float]]
+    """To embed, with their weights."""
+    subjects: frozenset[str] = frozenset()
+    """Speakers who are spoken of, whose own words are likely to be wanted."""
+
+
+def for_turn(lines: Sequence[Line], character_id: int) -> Query:
+    """Back to the character's own last line; and past it when there is little else, as on a nudge."""
+    speakers = {line.speaker for line in lines}
+    names = {term for speaker in speakers for term in terms(speaker)}
+    weights: dict[str, float] = {}
+    texts: list[tuple[str, float]] = []
+    weight, is_new = 1.0, True
+    for line in reversed(lines[-MOST_LINES:]):
+        is_new = is_new and line.character_id != character_id
+        if not is_new and len(weights.keys() - names) >= ENOUGH_TERMS:
+            break
+        text = line.text[-LONGEST_READ:]
+        found = terms(text)
+        # In a long post, long words are the likeliest to be rare, and the end is what wants an answer.
+        for term in sorted(found[::-1], key=len, reverse=True):
+            weights.setdefault(term, weight)
+        if set(found) - names:
+            start, stop = spans(text)[-1]
+            texts.append((_without(text[start:stop], speakers), weight))
+            weight *= FADING
+    subjects = _spoken_of(lines[-1].text[-LONGEST_READ:], speakers) if lines else frozenset()
+    return Query(dict(list(weights.items())[:MOST_TERMS]), texts[:MOST_EMBEDDED], subjects)
+
+
+def _without(text: str, names: Collection[str]) -> str:
+    """A name sways a small model more than all that is said of it, and the words find names well enough."""
+    return regex.sub(r"\b\L<names>\b(?:['’]s)?", "", text, names=sorted(names))
+
+
+def _spoken_of(text: str, names: Collection[str]) -> frozenset[str]:
+    found = {name.casefold() for name in regex.findall(_NOT_ADDRESSED, text, names=sorted(names))}
+    return frozenset(name for name in names if name.casefold() in found)
