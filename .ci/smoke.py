@@ -1,0 +1,24 @@
+"""Plays one exchange with the installed wheel. `.ci/run` copies it out of the checkout, beside `support`."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from support.party import party_at
+
+import bot
+
+
+async def play(home: Path) -> None:
+    async with party_at(home) as party:
+        await party.run(party.gm, "salon open")
+        await party.run(party.gm, "salon seat", character="Odile")
+        party.model.says("We have several.")
+        await party.say(party.kit, "Have you found an umbrella?")
+        assert party.lines() == [("Odile", "We have several.")], party.notices()
+
+
+assert "site-packages" in Path(bot.__file__).parts, f"not the installed wheel: {bot.__file__}"
+with tempfile.TemporaryDirectory() as folder:
+    asyncio.run(play(Path(folder)))
+print("The installed wheel plays a scene.")
