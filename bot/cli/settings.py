@@ -39,6 +39,8 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: user_data_path("soiree", appauthor=False))
     model: str | None = None
     utility_model: str | None = None
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    """For recall by meaning; `none` does without."""
     daily_tokens: int = Field(default=2_000_000, ge=0)
     """Uncached tokens per server per day; 0 is no cap."""
     daily_usd: float = Field(default=10, ge=0)

@@ -19,6 +19,7 @@ from bot.llm.budgets import Caps
 from bot.llm.gate import Gate
 from bot.llm.profiles import Profile, load_profiles
 from bot.llm.provider import LiteLLM, Provider
+from bot.memory.recall import LocalModel
 from bot.prompting.wording import render
 from bot.scenes.house import House
 from bot.storage.database import open_database
@@ -48,11 +49,20 @@ async def _serve(settings: Settings) -> None:
     async with open_database(settings.home) as db, aclosing(LiteLLM()) as provider:
         profiles = load_profiles(settings.profiles_file, settings.model, settings.utility_model, provider.describe)
         await provider.warm_up(profiles)
-        house = House(db, settings.home, profiles, provider, _caps(settings), discord.utils.utcnow, Random())
+        embedder = _start_embedder(settings)
+        house = House(db, settings.home, profiles, provider, _caps(settings), discord.utils.utcnow, Random(), embedder)
         async with Soiree(house, settings.servers) as client:
             # What start-up made lives for ever, and the collector would walk all of it again and again.
             gc.freeze()
             await _connect(client, settings)
+
+
+def _start_embedder(settings: Settings) -> LocalModel | None:
+    if settings.embedding_model.lower() == "none":
+        return None
+    embedder = LocalModel(settings.embedding_model, settings.home / "models")
+    embedder.start()
+    return embedder
 
 
 async def _connect(client: Soiree, settings: Settings) -> None:

@@ -10,6 +10,7 @@ from bot.domain.salon import Length, SeatStatus
 from bot.llm.profiles import Profile
 
 from .brief import Brief
+from .recollection import recalled
 from .steady import system_message
 from .story import story_so_far
 from .transcript import as_heard
@@ -97,6 +98,7 @@ def _notes(brief: Brief, room: int) -> str:
         "notes",
         name=brief.sheet.name,
         local_time=brief.local_time and f"{brief.local_time:%A, %H:%M}",
+        recalled=recalled(brief.recollection, brief.lines, brief.cast_names, brief.salon.server.zone, room // 2),
         closing_note=clip(brief.fill(brief.sheet.closing_note), room),
         silent=brief.seat.status == SeatStatus.SILENT,
         hint=brief.hint,

@@ -12,6 +12,7 @@ from bot.domain.salon import Salon, Seat
 from bot.domain.story import Story
 
 from .macros import expand
+from .recollection import Recollection
 from .transcript import Labels
 
 GUEST = "Guest"
@@ -34,6 +35,8 @@ class Brief:
     """The other characters present. Only their names and identities are told."""
     story: Story = field(default_factory=Story)
     """What it knows of all before those lines."""
+    recollection: Recollection = field(default_factory=Recollection)
+    """What those lines bring back to it."""
     personas: Mapping[int, Persona] = field(default_factory=dict)
     pictures: Sequence[tuple[int, bytes]] = ()
     local_time: datetime | None = None
@@ -41,9 +44,13 @@ class Brief:
     hint: str = ""
     second_try: bool = False
 
+    @property
+    def cast_names(self) -> list[str]:
+        return [name for sheet in (self.sheet, *self.others) for name in sheet.names]
+
     @cached_property
     def labels(self) -> Labels:
-        return Labels(self.lines, (name for sheet in (self.sheet, *self.others) for name in sheet.names))
+        return Labels(self.lines, self.cast_names)
 
     @property
     def user(self) -> str:

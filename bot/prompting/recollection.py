@@ -48,7 +48,7 @@ def recalled(
         (day, [(labels.of(quote.line), _excerpt(quote)) for quote in group])
         for day, group in groupby(quotes, lambda quote: _day(quote, zone))
     ]
-    return render("recall", memories=[(memory.nature, _one_line(memory.text)) for memory in memories], days=days)
+    return render("recall", memories=[_one_line(memory.text) for memory in memories], days=days)
 
 
 def _chosen(recollection: Recollection, zone: tzinfo, room: int) -> tuple[list[Memory], list[Quote]]:

@@ -21,7 +21,8 @@ async def gather(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sh
     accounts = {line.account_id for line in lines if line.kind == Kind.PLAYER and line.account_id}
     shown = [line.id for line in lines if line.pictures][-MOST_PICTURES:]
     others = (each.character.id for each in salon.present if each is not seat)
-    story, personas = await asyncio.gather(
+    recollection, story, personas = await asyncio.gather(
+        house.recall.for_turn(salon.campaign.id, character_id, lines, through),
         chapters.story(db, viewer, salon.id, before=lines[0].id if lines else 0, through=through),
         players.personas(db, salon.server.id, salon.campaign.id, accounts),
     )
@@ -32,6 +33,7 @@ async def gather(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sh
         lines=lines,
         others=[sheets[other] for other in others if other in sheets],
         story=story,
+        recollection=recollection,
         personas=personas,
         pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),
         local_time=house.clock().astimezone(salon.server.zone) if salon.server.zone_name else None,

@@ -19,6 +19,7 @@ from bot.llm.provider import Provider
 from bot.llm.retries import Models
 from bot.memory.clerk import Clerk
 from bot.memory.librarian import Librarian
+from bot.memory.recall import Embedder, Recall
 from bot.storage.database import Database, Transaction
 from bot.turns.pacing import RateLimit
 
@@ -34,13 +35,22 @@ class House:
     """Set by the client, which needs the house first."""
 
     def __init__(
-        self, db: Database, home: Path, profiles: Profiles, provider: Provider, caps: Caps, clock: Clock, chance: Random
+        self,
+        db: Database,
+        home: Path,
+        profiles: Profiles,
+        provider: Provider,
+        caps: Caps,
+        clock: Clock,
+        chance: Random,
+        embedder: Embedder | None = None,
     ) -> None:
         self.db, self.profiles, self.caps, self.clock, self.chance = db, profiles, caps, clock, chance
         self.cast = Cast(db, home / "vaults")
         self.models = Models(Gate(db, provider, clock))
         clerk = Clerk(self.models, profiles.chain(profiles.utility.name)) if profiles.utility else None
         self.librarian = Librarian(db, self.cast, clerk)
+        self.recall = Recall(db, embedder)
         self.staff_desks = asyncio.Semaphore(STAFF_AT_ONCE)
         self.staff_progress = asyncio.Event()
         self.rate_limit = RateLimit(caps.rounds_per_minute)

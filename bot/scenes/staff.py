@@ -7,7 +7,7 @@ from bot.domain.errors import SoireeError
 from bot.domain.salon import Salon, State
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.gate import OverBudget
-from bot.storage import jobs, salons
+from bot.storage import jobs, salons, search_index
 from bot.storage.jobs import Job
 
 from . import host, incidents, outbox
@@ -21,9 +21,17 @@ _OUTAGES = (Fault.BUSY, Fault.TIMEOUT, Fault.SET_UP)
 
 def wake(house: House, salon_id: int) -> None:
     house.workers.wake(("staff", salon_id), partial(_work, house, salon_id))
+    _index(house, salon_id)
+
+
+def _index(house: House, salon_id: int) -> None:
+    """On a worker of its own, since it need not wait for a model."""
+    house.workers.wake(("index", salon_id), partial(house.recall.index, salon_id))
 
 
 async def resume(house: House) -> None:
+    for salon_id in await search_index.salons_behind(house.db):
+        _index(house, salon_id)
     for salon_id in await jobs.salons_with_work(house.db):
         wake(house, salon_id)
 
@@ -48,6 +56,7 @@ async def _work(house: House, salon_id: int) -> None:
             except Exception as error:
                 await _put_off(house, salon, job, error)
         house.staff_progress.set()
+        _index(house, salon_id)
 
 
 async def _put_off(house: House, salon: Salon, job: Job, error: Exception) -> None:

@@ -40,7 +40,6 @@ class Card(NamedTuple):
     id: int
     audience_id: int
     speaker: str
-    length: int
     vector: bytes | None
 
 
@@ -56,6 +55,14 @@ def marked(campaign_id: int, term: str) -> str:
 
 async def campaign_of(db: Reader, salon_id: int) -> int:
     return int((await db.rows("SELECT campaign_id FROM salons WHERE id = ?", (salon_id,)))[0][0])
+
+
+async def salons_behind(db: Reader) -> list[int]:
+    """One for each campaign that has lines waiting."""
+    rows = await db.rows(
+        "SELECT min(id) FROM salons WHERE campaign_id IN (SELECT campaign_id FROM lines_to_index) GROUP BY campaign_id"
+    )
+    return [salon_id for (salon_id,) in rows]
 
 
 async def unindexed(db: Reader, campaign_id: int, count: int) -> list[Unindexed]:
@@ -97,14 +104,12 @@ async def file(
             for each in current
         ],
     )
-    return [
-        Card(each.id, each.line.audience_id, each.line.speaker, each.stop - each.start, each.vector) for each in current
-    ]
+    return [Card(each.id, each.line.audience_id, each.line.speaker, each.vector) for each in current]
 
 
 async def cards(db: Reader, campaign_id: int, model: str, after: int, count: int) -> list[Card]:
     rows = await db.rows(
-        """SELECT id, audience_id, speaker, stop - start, iif(model = ?, vector, NULL)
+        """SELECT id, audience_id, speaker, iif(model = ?, vector, NULL)
         FROM passages WHERE campaign_id = ? AND id > ? ORDER BY id LIMIT ?""",
         (model, campaign_id, after, count),
     )

@@ -1,7 +1,7 @@
 """Finding, without a model call, what a character remembers of the matter at hand."""
 
 from .embedding import Embedder
-from .local_model import DEFAULT_MODEL, LocalModel
+from .local_model import LocalModel
 from .recall import Recall
 
-__all__ = ["DEFAULT_MODEL", "Embedder", "LocalModel", "Recall"]
+__all__ = ["Embedder", "LocalModel", "Recall"]

@@ -17,7 +17,7 @@ MOST_PASSAGES = 150_000
 """Kept in memory over all campaigns, at about 400 bytes each. A larger campaign is kept alone."""
 PAGE = 1024
 
-_ROW = np.dtype([("id", "i8"), ("audience", "i8"), ("speaker", "i4"), ("length", "i4"), ("slot", "i4")], align=True)
+_ROW = np.dtype([("id", "i8"), ("audience", "i8"), ("speaker", "i4"), ("slot", "i4")], align=True)
 
 
 class Catalogue:
@@ -39,7 +39,6 @@ class Catalogue:
                     card.id,
                     card.audience_id,
                     self.speakers.setdefault(card.speaker, len(self.speakers)),
-                    card.length,
                     slot,
                 )
                 for card, slot in zip(cards, slots, strict=True)

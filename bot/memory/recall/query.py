@@ -16,6 +16,8 @@ FADING = 0.5
 """What a line weighs beside the one after it."""
 ENOUGH_TERMS = 2
 """With fewer, as in "Go on", the new lines do not say what the talk is about, and earlier ones are added."""
+OLD = 0.25
+"""What such an earlier line keeps of its weight."""
 LONGEST_READ = 2000
 MOST_EMBEDDED = 2
 
@@ -42,10 +44,12 @@ def for_turn(lines: Sequence[Line], character_id: int) -> Query:
         is_new = is_new and line.character_id != character_id
         if not is_new and len(weights.keys() - names) >= ENOUGH_TERMS:
             break
+        if not is_new and weights.keys() - names:
+            weight *= OLD
         text = line.text[-LONGEST_READ:]
         found = terms(text)
         # In a long post, long words are the likeliest to be rare, and the end is what wants an answer.
-        for term in sorted(found[::-1], key=len, reverse=True):
+        for term in sorted(found, key=len)[::-1]:
             weights.setdefault(term, weight)
         if set(found) - names:
             start, stop = spans(text)[-1]

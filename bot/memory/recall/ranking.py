@@ -17,9 +17,11 @@ MOST_QUOTES = 12
 NEIGHBOURS = {-2: 0.25, -1: 0.5, 1: 0.25, 2: 0.25}
 """What a passage gains of a term that it lacks and its neighbour holds. An answer seldom repeats its question."""
 ECHO = 0.2
-SUBJECT = 1.5
-LENGTH = 0.15
-USUAL_LENGTH = 120
+"""What it gains of each neighbour's whole score, since a matter is talked over for some lines."""
+WORTH_QUOTING = 0.5
+"""Reached by a passage that alone holds one of the query's terms."""
+SUBJECT = 2
+"""The weight of what was said by someone whom the query speaks of."""
 
 
 def best_passages(
@@ -36,14 +38,12 @@ def best_passages(
     neighbours = _neighbours(rows["audience"])
     words = _words(np.ascontiguousarray(rows["id"]), neighbours, query, leads)
     scores = scoring.fused(words, catalogue.vectors.cosines(direction, rows["slot"]))
-    worthy = scores >= scoring.WORTH_RECALLING
     padded = np.append(scores, 0)
     scores = scores + ECHO * sum(padded[places] for places in neighbours.values())
     subjects = [catalogue.speakers.get(name, -1) for name in query.subjects]
     scores *= np.where(np.isin(rows["speaker"], subjects), SUBJECT, 1)
-    scores *= (rows["length"] / USUAL_LENGTH) ** LENGTH
     # Newest first, which is how a tie is settled.
-    places = np.flatnonzero(worthy)[::-1]
+    places = np.flatnonzero(scores >= WORTH_QUOTING)[::-1]
     return list(rows["id"][places[np.argsort(-scores[places], kind="stable")[:MOST_QUOTES]]].tolist())
 
 

@@ -18,10 +18,11 @@ from .embedding import Embedder, Floats, Meanings
 from .indexer import Indexer
 from .passages import spans
 from .query import for_turn
-from .scoring import WORTH_RECALLING
 from .terms import terms
 
 MOST_MEMORIES = 8
+WORTH_RECALLING = 0.3
+"""The score that a memory needs. It has no neighbours to lift it, as a passage has."""
 MOST_SAMPLES = 8
 """Of a long text's passages, how many stand for its meaning."""
 MATCHES_READ = 2000

@@ -6,9 +6,6 @@ import numpy as np
 
 from .embedding import Floats
 
-WORTH_RECALLING = 0.35
-"""Of a score that reaches 1 for a text that is the best by both words and meaning."""
-
 IMAGINED = 20
 """Unrelated texts that are counted in with the real ones, so that a handful can be judged too."""
 UNRELATED_COSINE = 0.1
@@ -38,6 +35,6 @@ def by_meaning(cosines: Floats) -> Floats:
 
 
 def fused(words: Floats, cosines: Floats) -> Floats:
-    """A text that has no vector yet goes by its words alone."""
+    """1 for the best by both. A text that has no vector yet goes by its words alone."""
     worded = by_words(words)
     return np.where(np.isnan(cosines), worded, (worded + by_meaning(cosines)) / 2)
