@@ -13,7 +13,7 @@ Write in a Salon, and the characters answer. Name one, or reply to it, to have i
 - `((like this))`, `//` and `OOC:` are out of character: the cast never reads them.
 - Edit or delete a message, and the story changes with it.
 - React to the answer to your line with 🔁 for another try, or ⏪ for the one before.
-- `/nudge` calls on a character. `/salon status` shows who is here.
+- `/nudge` calls on a character. `/salon status` shows who is here, and `/recap` the story so far.
 - `/persona set` gives you a name in the story. `/privacy` says where your words go."""
 
 MODERATING = """## Moderating
@@ -26,6 +26,7 @@ RUNNING = """## Running a scene
 - `((! The lights go out.))` is a stage direction, which the cast takes as fact.
 - `/salon settings` sets the pace. `/salon speak` and `/salon rewind` steer the story.
 - A message's **Apps** menu has Regenerate, Edit line and Inspect.
+- `/memory` shows and corrects what a character remembers, and `/scene` how things stand.
 - `/campaign` names other game masters. `/server status` shows today's spending."""
 
 

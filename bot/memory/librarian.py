@@ -12,6 +12,7 @@ from bot.storage.jobs import Job
 
 from . import commonplace, minutes
 from .clerk import Clerk
+from .recall import Recall
 
 CHAPTER = 24
 OPEN_PROPOSALS = 4
@@ -19,8 +20,8 @@ ESTABLISHED = 16
 
 
 class Librarian:
-    def __init__(self, db: Database, cast: Cast, clerk: Clerk | None) -> None:
-        self._db, self._cast, self.clerk = db, cast, clerk
+    def __init__(self, db: Database, cast: Cast, recall: Recall, clerk: Clerk | None) -> None:
+        self._db, self._cast, self._recall, self.clerk = db, cast, recall, clerk
 
     async def close_chapters(self, salon_id: int, *, even_a_short_one: bool = False) -> bool:
         """Gives whether any closed. With no model, their work waits for a GM, who is shown its price first."""
@@ -75,7 +76,8 @@ class Librarian:
 
     async def _established(self, salon: Salon, character_id: int, lines: list[Line]) -> list[Memory]:
         """What these lines are most likely to repeat, overturn or answer."""
-        related = (await memories.of_character(self._db, salon.campaign.id, character_id))[-ESTABLISHED:]
+        said = "\n".join(line.text for line in lines)
+        related = await self._recall.memories_like(salon.campaign.id, character_id, said, ESTABLISHED)
         unanswered = await memories.open_proposals(self._db, salon.campaign.id, character_id, OPEN_PROPOSALS)
         outdated = await memories.awaiting_rereading(self._db, character_id)
         found = {memory.id: memory for memory in (*related, *unanswered) if memory.id not in outdated}

@@ -49,8 +49,8 @@ class House:
         self.cast = Cast(db, home / "vaults")
         self.models = Models(Gate(db, provider, clock))
         clerk = Clerk(self.models, profiles.chain(profiles.utility.name)) if profiles.utility else None
-        self.librarian = Librarian(db, self.cast, clerk)
         self.recall = Recall(db, embedder)
+        self.librarian = Librarian(db, self.cast, self.recall, clerk)
         self.staff_desks = asyncio.Semaphore(STAFF_AT_ONCE)
         self.staff_progress = asyncio.Event()
         self.rate_limit = RateLimit(caps.rounds_per_minute)

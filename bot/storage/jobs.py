@@ -8,6 +8,7 @@ from .database import Reader, Transaction
 
 Desk = Literal["chapters", "readings"]
 _DESKS: tuple[Desk, ...] = ("chapters", "readings")
+_PARTS_DONE = "NOT (level AND EXISTS (SELECT 1 FROM chapters WHERE parent_id = j.id AND NOT done))"
 
 
 class Job(Noun):
@@ -35,9 +36,8 @@ async def next_in(db: Reader, salon_id: int, now: float) -> Job | None:
     common = "id, first_line, last_line, revision, attempts, due_at"
     rows = await db.rows(
         f"""SELECT * FROM (
-            SELECT 'chapters' AS desk, {common}, level, audience_id, NULL AS character_id FROM chapters c
-            WHERE salon_id = :salon AND NOT done AND due_at IS NOT NULL
-                AND NOT (level AND EXISTS (SELECT 1 FROM chapters WHERE parent_id = c.id AND NOT done))
+            SELECT 'chapters' AS desk, {common}, level, audience_id, NULL AS character_id FROM chapters j
+            WHERE salon_id = :salon AND NOT done AND due_at IS NOT NULL AND {_PARTS_DONE}
             UNION ALL SELECT 'readings', {common}, 0, NULL, character_id FROM readings
             WHERE salon_id = :salon AND NOT done AND due_at IS NOT NULL
         ) ORDER BY max(due_at, :now), last_line, level, desk, id LIMIT 1""",
@@ -91,9 +91,15 @@ async def backlog(db: Reader, campaign_id: int) -> Backlog:
     return Backlog(**row)
 
 
-async def left(db: Reader, campaign_id: int) -> int:
-    counts = (f"(SELECT count(*) FROM {desk} j WHERE NOT done AND {_IN_CAMPAIGN})" for desk in _DESKS)
-    return int((await db.rows(f"SELECT {' + '.join(counts)}", {"campaign": campaign_id}))[0][0])
+async def left(db: Reader, campaign_id: int, now: float) -> tuple[int, int]:
+    """How many jobs a campaign has, and how many of them can be done now."""
+    [row] = await db.rows(
+        f"""SELECT count(*), total(due) FROM (
+            SELECT due_at <= :now AND {_PARTS_DONE} AS due FROM chapters j WHERE NOT done AND {_IN_CAMPAIGN}
+            UNION ALL SELECT due_at <= :now FROM readings j WHERE NOT done AND {_IN_CAMPAIGN})""",
+        {"campaign": campaign_id, "now": now},
+    )
+    return row[0], int(row[1])
 
 
 async def release(tx: Transaction, campaign_id: int) -> set[int]:

@@ -1,6 +1,7 @@
 """Characters' memories. Each is read only as its own character's, within one campaign."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 
 from bot.domain.memory import Memory
@@ -104,3 +105,13 @@ async def least_needed(
         {"campaign": campaign_id, "character": character_id, "trivial": trivial, "stale": stale_after, "most": most},
     )
     return [row[0] for row in rows]
+
+
+async def source_messages(db: Reader, line_ids: Collection[int]) -> dict[int, tuple[int, int]]:
+    """The channel and message of each line that Discord shows."""
+    rows = await db.rows(
+        """SELECT l.id, s.channel_id, coalesce(l.message_id, (SELECT min(message_id) FROM posts WHERE line_id = l.id))
+        FROM lines l JOIN salons s ON s.id = l.salon_id WHERE l.id IN (SELECT value FROM json_each(?))""",
+        (json.dumps(list(line_ids)),),
+    )
+    return {line_id: (channel_id, message_id) for line_id, channel_id, message_id in rows if message_id}

@@ -1,0 +1,101 @@
+import pytest
+
+from tests.support.staff import chatter
+
+NOTES = [
+    {"about": "Kit", "text": f"Kit keeps a {pet}.", "lines": [2]}
+    for pet in ("cat", "heron", "goat", "newt", "mule", "wasp")
+]
+
+
+@pytest.fixture
+async def party(party):
+    """One chapter has closed."""
+    party.model.staff = {"summary": "Kit showed the animals.", "place": "the barn", "notes": NOTES}
+    await party.open("Mira")
+    await party.say(party.kit, "Come and see my animals.")
+    await chatter(party.house, party.house.salon_ids[party.channel.id], 21)
+    await party.house.workers.idle()
+    return party
+
+
+async def memory(party, command, **options):
+    return await party.run(party.gm, f"memory {command}", character="mira", **options)
+
+
+async def number(party, words):
+    [choice] = await party.suggest(party.gm, "memory edit", "memory", words, character="Mira")
+    return choice.split()[0]
+
+
+async def test_a_gm_pages_through_memories_with_links_to_their_lines(party):
+    [said] = (message for message in party.channel.history() if "my animals" in message.content)
+
+    page = await memory(party, "list")
+
+    assert "1 to 5 of 6" in page and "Kit keeps a wasp." in page and f"/{party.channel.id}/{said.id}" in page
+    assert "Kit keeps a cat." in await page.click("Older")
+
+
+async def test_search_finds_the_memory_that_is_meant(party):
+    assert "heron" in (await memory(party, "search", text="a heron")).text.splitlines()[0]
+
+
+async def test_a_gm_adds_edits_pins_and_deletes(party):
+    assert "every campaign" in await memory(party, "add", text="Mira was born at sea.")
+    assert "already remembers" in await memory(party, "add", text="mira was born at sea.")
+    form = await memory(party, "edit", memory=await number(party, "born"))
+    await form.submit(text="Mira was born in a lighthouse.")
+    await memory(party, "pin", memory=await number(party, "lighthouse"))
+    assert "Mira was born in a lighthouse." in await party.prompt("Mira")
+
+    await memory(party, "delete", memory=await number(party, "lighthouse"))
+
+    assert "lighthouse" not in await party.prompt("Mira")
+    assert "no such memory" in await memory(party, "delete", memory="the lighthouse")
+
+
+async def test_regenerating_shows_the_cost_first_and_then_the_progress(party):
+    calls = len(party.model.staff_calls())
+    party.model.staff = {"notes": [{"text": "Kit runs a farm."}]}
+
+    offer = await memory(party, "regenerate")
+    assert "1 model call: about" in offer and len(party.model.staff_calls()) == calls
+
+    assert "Done." in await offer.click("Regenerate")
+    assert "1 to 1 of 1" in await memory(party, "list")
+    assert "up to date" in await party.run(party.gm, "memory backlog")
+
+
+async def test_case_31_only_the_campaigns_gms_can_read_its_memories(party):
+    rival, elsewhere = party.member("Rhys", manage_guild=True), party.guild.create_text_channel("other")
+    await party.run(rival, "salon open", channel=elsewhere)
+    known = await number(party, "heron")
+
+    for member in (party.lou, party.moderator, rival):
+        assert "That is for" in await party.run(member, "memory list", character="Mira")
+        assert await party.suggest(member, "memory edit", "memory", character="Mira") == []
+    assert "no memories" in await party.run(rival, "memory list", channel=elsewhere, character="Mira")
+    assert "no such memory" in await party.run(rival, "memory edit", channel=elsewhere, character="Mira", memory=known)
+
+
+async def test_recap_tells_a_player_the_story_with_no_model_call(party):
+    await party.say(party.kit, "And that is all of them. ((brb))")
+    calls = len(party.model.calls)
+
+    recap = await party.run(party.lou, "recap")
+
+    assert "Kit showed the animals." in recap and "the barn" in recap and "that is all of them" in recap
+    assert "Kit keeps" not in recap and "brb" not in recap and len(party.model.calls) == calls
+
+
+async def test_a_gm_refreshes_and_corrects_the_scene(party):
+    assert "the barn" in await party.run(party.gm, "scene show")
+    party.model.staff = {"summary": "They left.", "place": "the lane", "people": [{"name": "Kit", "doing": "walking"}]}
+    await party.say(party.kit, "Let us go.")
+
+    assert "the lane" in await party.run(party.gm, "scene show", refresh=True)
+    await (await party.run(party.gm, "scene correct")).submit(time="dusk")
+
+    assert "Place — the lane; Time — dusk; Kit — walking." in party.notices()
+    assert "**Time:** dusk" in await party.run(party.gm, "scene show")
