@@ -99,6 +99,7 @@ class Cast:
     async def delete(self, character: Character) -> None:
         async with self._changing[character.server_id]:
             await asyncio.to_thread(self._retire, character, shutil.move)
+            self._loaded.pop(self.folder(character), None)
             async with self._db.transaction() as tx:
                 await characters.delete(tx, character.id)
 
@@ -140,14 +141,19 @@ class Cast:
             async with self._db.transaction() as tx:
                 await servers.change(tx, server_id, has_starters=True)
         cast = await characters.of_server(self._db, server_id)
-        known = {character.folder for character in cast}
-        new = await asyncio.to_thread(lambda: {f: self._load(shelf / f) for f in _folders(shelf) if f not in known})
+        on_disk, known = await asyncio.to_thread(_folders, shelf), {character.folder for character in cast}
+        new = await asyncio.to_thread(lambda: {each: self._load(shelf / each) for each in on_disk if each not in known})
         for folder, sheet in new.items():
             if isinstance(sheet, Sheet):
-                name = _free(sheet.name, {name_key(character.name) for character in cast})
                 async with self._db.transaction() as tx:
-                    cast.append(await characters.add(tx, server_id, name, folder))
-        cast.sort(key=lambda character: name_key(character.name))
+                    bearer = await characters.named(tx, server_id, sheet.name)
+                    if bearer and bearer.folder not in on_disk:
+                        # Its folder was renamed, and it keeps its seats and memories.
+                        await characters.move(tx, bearer.id, folder)
+                    else:
+                        name = _free(sheet.name, {name_key(character.name) for character in cast})
+                        await characters.add(tx, server_id, name, folder)
+                    cast = await characters.of_server(tx, server_id)
         return cast, [fault for fault in new.values() if isinstance(fault, BrokenFile)]
 
 

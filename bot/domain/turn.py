@@ -50,24 +50,32 @@ class Player(Noun):
     """How many lines other players have said since this one's last."""
 
 
+class Question(Noun):
+    """A player spoke to a character."""
+
+    account_id: int
+    character_id: int
+
+
 class Floor(Noun):
     """Whose turn it is. A round runs from players' lines until the cast hands the floor back."""
 
     heard_through: int = 0
-    """The last player's line that was taken up."""
+    """The last line that was taken up."""
     players: tuple[Player, ...] = ()
     asker_ids: tuple[int, ...] = ()
     """The players whose lines this round answers."""
     owed: tuple[int, ...] = ()
     """Characters who were named and have yet to answer."""
     addressed: tuple[int, ...] = ()
-    """Those of them who were spoken to, and not merely spoken of."""
+    """Who was spoken to in this round, and not merely spoken of."""
+    questions: tuple[Question, ...] = ()
     draw: bool = False
     """Whether a speaker is drawn once nobody is owed a turn."""
     answered: tuple[int, ...] = ()
     passed: tuple[int, ...] = ()
-    cycle: tuple[int, ...] = ()
-    """Who has spoken since all had, latest last."""
+    speakers: tuple[int, ...] = ()
+    """The characters who have ever spoken, latest first."""
     roster: tuple[int, ...] = ()
     """By round: the players whom the cast waits for."""
     posted: tuple[int, ...] = ()

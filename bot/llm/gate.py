@@ -2,12 +2,11 @@
 
 import asyncio
 import json
-from collections import Counter
-from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from bot.domain.base import Clock
 from bot.domain.request import Completion, Request, Usage
-from bot.domain.spending import Bill, Budget, Meter, Unit
+from bot.domain.spending import Bill, Budget, Meter
 from bot.storage import ledger
 from bot.storage.database import Database
 
@@ -15,6 +14,7 @@ from .budgets import describe
 from .failures import Fault, ModelFailure
 from .profiles import Profile
 from .provider import Provider
+from .tallies import Charge, Tallies
 
 # Upper bounds on what providers add to the text itself.
 _TOKENS_PER_MESSAGE = 64
@@ -46,50 +46,41 @@ def worst_case(profile: Profile, request: Request) -> Usage:
     return _priced(profile, prompt + schema, request.max_tokens)
 
 
-def _charge(meter: Meter, usage: Usage) -> float:
-    return usage.uncached_tokens if meter.unit == Unit.TOKENS else usage.usd or 0
-
-
-@dataclass
-class _Tally:
-    used: float
-    """Open reservations included."""
-    reserved: float = 0
-
-
 class Gate:
     def __init__(self, db: Database, provider: Provider, clock: Clock) -> None:
         self._db, self._provider, self._clock = db, provider, clock
-        # The ledger's sums, kept here so that checking and reserving is one step that no other task can split.
-        self._tallies: dict[Meter, _Tally] = {}
-        self._calls: Counter[Meter] = Counter()
+        self._tallies = Tallies(db, clock)
         self._settled = asyncio.Event()
+        self._usd_per_token: dict[str, float] = {}
+        """By profile: the dearest rate at which a provider has billed a model that has no listed price."""
 
     async def spent(self, meter: Meter) -> float:
-        tally = await self._tally(meter)
-        return tally.used - tally.reserved
+        await self._tallies.load(meter)
+        return self._tallies.spent(meter)
 
     async def call(self, profile: Profile, request: Request, bill: Bill) -> Completion:
         worst = worst_case(profile, request)
-        tallies = await self._reserve(bill, worst)
-        used = _priced(profile, 0, 0)
+        if rate := self._usd_per_token.get(profile.name):
+            worst = worst.model_copy(update={"usd": rate * worst.uncached_tokens})
+        charge = await self._reserve(bill, worst)
+        used = nothing = _priced(profile, 0, 0)
         try:
             async with self._db.transaction() as tx:
-                entry = await ledger.reserve(tx, bill, profile.model, worst, self._clock())
-            used = worst  # and so it stays, if the call is cancelled or the process dies
+                entry = await ledger.reserve(tx, bill, profile.model, worst, charge.at)
+                used = worst  # and so it stays, if the call is cancelled or the process dies
             try:
                 completion = await self._provider.complete(profile, request)
             except ModelFailure as failure:
                 if not failure.billed:
-                    used = await self._settle(entry, _priced(profile, 0, 0))
+                    used = await self._settle(entry, nothing)
                 raise
             used = await self._settle(entry, completion.usage or _estimate(profile, worst, completion))
+            if used.usd and nothing.usd is None:
+                rate = used.usd / max(used.uncached_tokens, 1)
+                self._usd_per_token[profile.name] = max(rate, self._usd_per_token.get(profile.name, 0))
             return completion
         finally:
-            for meter, tally in tallies.items():
-                self._calls[meter] -= 1
-                tally.used += _charge(meter, used) - _charge(meter, worst)
-                tally.reserved = tally.reserved - _charge(meter, worst) if self._calls[meter] else 0
+            self._tallies.close(charge, used)
             self._settled.set()
             self._settled = asyncio.Event()
 
@@ -98,32 +89,29 @@ class Gate:
             await ledger.settle(tx, entry, usage)
         return usage
 
-    async def _tally(self, meter: Meter) -> _Tally:
-        if meter not in self._tallies:
-            reading = await ledger.reading(self._db, meter)
-            self._tallies.setdefault(meter, _Tally(reading))
-        return self._tallies[meter]
-
-    async def _reserve(self, bill: Bill, worst: Usage) -> dict[Meter, _Tally]:
-        tallies = {budget.meter: await self._tally(budget.meter) for budget in bill.budgets}
-        while tight := [
-            budget
-            for budget in bill.budgets
-            if budget.limit
-            and (charge := _charge(budget.meter, worst))
-            and tallies[budget.meter].used + charge > budget.limit
-        ]:
-            for budget in tight:
-                tally = tallies[budget.meter]
-                if tally.used - tally.reserved + _charge(budget.meter, worst) > budget.limit:
-                    raise OverBudget(budget)
+    async def _reserve(self, bill: Bill, worst: Usage) -> Charge:
+        charge = Charge(bill.server_id, _booked_at(bill, self._clock()), worst)
+        while True:
+            for budget in bill.budgets:
+                await self._tallies.load(budget.meter)
+            # From here to the reservation nothing is awaited, so no other task can take the same room.
+            crowded = False
+            for budget in bill.budgets:
+                if budget.limit and (cost := charge.on(budget.meter)):
+                    left = budget.limit - self._tallies.spent(budget.meter)
+                    if cost > left:
+                        raise OverBudget(budget)
+                    crowded |= cost + self._tallies.reserved(budget.meter) > left
+            if not crowded:
+                self._tallies.open(charge)
+                return charge
             # Only other calls' worst cases are in the way, and most of that comes back.
             await self._settled.wait()
-        for meter, tally in tallies.items():
-            self._calls[meter] += 1
-            tally.used += _charge(meter, worst)
-            tally.reserved += _charge(meter, worst)
-        return tallies
+
+
+def _booked_at(bill: Bill, now: datetime) -> datetime:
+    """A retry that runs past midnight belongs to the day whose budget it is checked against."""
+    return min([now, *(budget.meter.until - timedelta(milliseconds=1) for budget in bill.budgets)])
 
 
 def _estimate(profile: Profile, worst: Usage, completion: Completion) -> Usage:

@@ -1,7 +1,8 @@
 """Getting an answer: bounded retries, a shorter prompt when it was too long, then the fallback profile."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 
 import stamina
 
@@ -18,6 +19,8 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 3
 SHRINKS = 3
 LONGEST_WAIT = 60
+SHRUNK_FOR = 100
+"""Calls after which the full context is tried again, since one oddly dense text may have caused the error."""
 
 Compose = Callable[[Profile, int], Request]
 """Writes the request for a profile, within this many tokens of context."""
@@ -41,7 +44,7 @@ class Models:
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
         # Contexts that proved smaller than their profile says, so that only one turn pays for finding out.
-        self._contexts: dict[str, int] = {}
+        self._shrunk: dict[str, Iterator[int]] = {}
 
     async def ask(self, profiles: Sequence[Profile], compose: Compose, bill: Bill) -> Answer:
         """Try each profile in turn. If all fail, the first one's failure is raised."""
@@ -57,7 +60,7 @@ class Models:
         raise failures[0]
 
     async def _fit(self, profile: Profile, compose: Compose, bill: Bill) -> Answer:
-        context = self._contexts.get(profile.name, profile.context_tokens)
+        context = next(self._shrunk.get(profile.name, iter(())), profile.context_tokens)
         shrinks = 0
         while True:
             request = compose(profile, context)
@@ -69,7 +72,7 @@ class Models:
                 context, shrinks = min(context, request.estimated_tokens) * 2 // 3, shrinks + 1
             else:
                 if shrinks:
-                    self._contexts[profile.name] = context
+                    self._shrunk[profile.name] = repeat(context, SHRUNK_FOR)
                 return Answer(profile=profile, request=request, completion=completion)
 
     async def _persist(self, profile: Profile, request: Request, bill: Bill) -> Completion:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.domain.asides import defuse
 from bot.domain.base import name_key
 from bot.domain.request import clip, estimate_tokens
 from bot.domain.salon import HOUSE_PROMPT
@@ -10,6 +11,8 @@ from .brief import GUEST, Brief, fill
 from .wording import render
 
 INTRODUCTION_TOKENS = 200
+# Fixed, so that a card is cut in the same places although the room varies a little from turn to turn.
+_LENGTHS = [int(1.25**step) for step in range(65, 5, -1)]
 
 
 class _Other(NamedTuple):
@@ -34,11 +37,11 @@ def system_message(brief: Brief, room: int) -> str:
     examples = {"How you speak (examples only: none of this has happened)": brief.fill(sheet.example_dialogues)}
     company = _company(brief)
     message = _render(brief, texts | examples, company)
-    longest = room
-    while estimate_tokens(message) > room and longest:
+    for longest in (each for each in _LENGTHS if each <= room):
+        if estimate_tokens(message) <= room:
+            break
         shortened = [other._replace(text=clip(other.text, longest // 4)) for other in company]
         message = _render(brief, {key: clip(text, longest) for key, text in texts.items()}, shortened)
-        longest = longest * 3 // 4
     return message
 
 
@@ -79,5 +82,7 @@ def _company(brief: Brief) -> list[_Other]:
     company = [_Other(sheet.name, fill(sheet.identity, sheet, user=brief.user), False) for sheet in brief.others]
     for (account_id, name), label in sorted(brief.labels.players.items(), key=lambda item: item[1]):
         persona = brief.personas.get(account_id or 0)
-        company.append(_Other(label, persona.description if persona and persona.name == name else "", True))
-    return [other._replace(text=clip(" ".join(other.text.split()), INTRODUCTION_TOKENS)) for other in company]
+        description = persona.description if persona and persona.name == name else ""
+        company.append(_Other(label, fill(description, brief.sheet, user=label), True))
+    # Defused last, since macros can put a stage direction together.
+    return [other._replace(text=clip(defuse(" ".join(other.text.split())), INTRODUCTION_TOKENS)) for other in company]

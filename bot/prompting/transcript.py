@@ -1,15 +1,24 @@
 """Lines as a model reads them, each under the name of whoever really said it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import regex
 
 from bot.domain.base import name_key
 from bot.domain.line import HOST, Kind, Line
+from bot.domain.prose import INVISIBLE
 
 WINDOW = 24
 """The fewest lines that a character is given word for word. It is given fewer than twice as many."""
 
-_LOOKS_LIKE_A_LABEL = re.compile(r"\n(?=[^\n:：!?,>]{1,100}[:：])")
+_COLONS = ":：﹕︓꞉∶ː˸։׃᠄"
+# A colon anywhere, since names have no set form; or a start like that of the house's own notes and headings.
+_PASSES_FOR_OURS = re.compile(rf"[{_COLONS}]|^\W*[\[［【#=<]")
+_NOT_IN_A_LABEL = re.compile(rf"[{_COLONS}!！\[\]［］【】<>#\s]+")
+_UNSEEN = regex.compile(rf"[{INVISIBLE}]+")
 
 
 def window(latest: Sequence[Line], start: int) -> Sequence[Line]:
@@ -28,22 +37,37 @@ class Labels:
 
     def __init__(self, lines: Sequence[Line], cast_names: Iterable[str]) -> None:
         reserved = {HOST, *cast_names, *(line.speaker for line in lines if line.kind != Kind.PLAYER)}
-        taken = set(map(name_key, reserved))
+        bearers: dict[str, int | None] = dict.fromkeys(map(_likeness, reserved))
         self.players: dict[tuple[int | None, str], str] = {}
         for line in lines:
             if line.kind == Kind.PLAYER and (line.account_id, line.speaker) not in self.players:
-                label = name = re.sub(r"[:：!\s]+", " ", line.speaker).strip() or "Someone"
+                label = name = _harmless(line.speaker)
                 number = 0
-                while name_key(label) in taken:
+                while bearers.setdefault(_likeness(label), line.account_id or 0) != (line.account_id or 0):
                     number += 1
                     label = f"{name} (player {number})"
-                taken.add(name_key(label))
                 self.players[line.account_id, line.speaker] = label
 
     def of(self, line: Line) -> str:
-        return self.players[line.account_id, line.speaker] if line.kind == Kind.PLAYER else line.speaker
+        if line.kind == Kind.PLAYER:
+            return self.players[line.account_id, line.speaker]
+        if line.kind == Kind.CHARACTER and _likeness(line.speaker.partition(":")[0]) == _likeness(HOST):
+            return f"{_harmless(line.speaker)} (a character)"
+        return line.speaker
 
     def labelled(self, line: Line) -> str:
         # Otherwise a player could put words in another's mouth by typing their name at the start of a line.
-        text = _LOOKS_LIKE_A_LABEL.sub("\n> ", line.text)
-        return f"{self.of(line)}: {text}"
+        first, *rest = line.text.splitlines() or [""]
+        marked = (f"> {each}" if _PASSES_FOR_OURS.search(each) else each for each in rest)
+        return "\n".join((f"{self.of(line)}: {first}", *marked))
+
+
+def _harmless(name: str) -> str:
+    return _NOT_IN_A_LABEL.sub(" ", _UNSEEN.sub("", name)).strip() or "Someone"
+
+
+@lru_cache(maxsize=4096)
+def _likeness(name: str) -> str:
+    """The same for names that differ only in what a reader would pass over, such as `Host` and `*Hóst*`."""
+    key = name_key(_UNSEEN.sub("", name))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", key))) or key

@@ -7,6 +7,7 @@ from bot.domain.people import Person
 from bot.domain.salon import Greeting, Salon, State
 from bot.domain.turn import CueKind
 from bot.prompting.brief import GUEST, fill
+from bot.prompting.macros import expand
 from bot.storage import lines, salons, turns
 from bot.storage.database import Transaction
 
@@ -77,4 +78,5 @@ async def begin(house: House, salon: Salon, gm: Person) -> None:
 async def _post_scenario(house: House, tx: Transaction, salon: Salon, text: str) -> None:
     """As a notice, since the cast has it in every prompt already."""
     if text:
-        await host.notice(house, tx, salon.id, f"**The scene**\n{text}")
+        cast = host.listed(seat.character.name for seat in salon.present)
+        await host.notice(house, tx, salon.id, f"**The scene**\n{expand(text, char=cast, user=GUEST, seed=salon.id)}")

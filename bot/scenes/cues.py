@@ -71,7 +71,7 @@ async def _cue(
             raise SoireeError(f"You have set off many answers this minute. Try again in {wait + 0.5:.0f} s.")
     async with house.db.transaction() as tx:
         if not await turns.add_cue(
-            tx, salon, kind, seat.character.id, person.account_id, line_id, defuse(hint.strip())
+            tx, salon, kind, seat.character.id, person.account_id, line_id, defuse(" ".join(hint.split()))
         ):
             raise SoireeError(f"{seat.character.name} has already been asked, and will answer shortly.")
     conductor.wake(house, salon.id)

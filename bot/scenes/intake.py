@@ -1,6 +1,6 @@
 """What players write, edit and delete becomes the story. The caller wakes the Salon once it has handed over all."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -75,7 +75,7 @@ async def edited(house: House, server_id: int, shown: Shown, message: Incoming) 
     looks_on, _ = await players.standing(house.db, server_id, shown.salon_id, message.account_id)
     heard = None if looks_on else await _read(house, shown.salon_id, message)
     before = await views.line(house.db, TABLE, shown.salon_id, shown.line_id)
-    changes_story = before or (heard and heard.text)
+    changes_story = (before.text if before else "") != (heard.text if heard else "")
     async with house.overruling(shown.salon_id) if changes_story else house.db.transaction() as tx:
         if heard is None:
             await lines.strike(tx, shown.line_id)
@@ -91,18 +91,22 @@ async def deleted(house: House, message_ids: Collection[int]) -> set[int]:
     for salon_id in salon_ids:
         # Once the outbox is done, the messages that it removed itself are no longer on record.
         async with outbox.posting(house, salon_id):
-            for shown in await messages.among(house.db, message_ids):
-                await _delete(house, shown)
+            gone = [shown for shown in await messages.among(house.db, message_ids) if shown.salon_id == salon_id]
+            for line_id in {shown.line_id for shown in gone}:
+                await _delete(house, [shown for shown in gone if shown.line_id == line_id])
     return salon_ids
 
 
-async def _delete(house: House, shown: Shown) -> None:
+async def _delete(house: House, parts: Sequence[Shown]) -> None:
+    """All of one line's deleted messages at once, since what is left may be split differently."""
+    shown = parts[0]
     line = await views.line(house.db, TABLE, shown.salon_id, shown.line_id)
-    rest = (
-        await revisions.with_part(house.db, line, shown.message_id, None) if line and line.kind != Kind.PLAYER else ""
-    )
+    rest = ""
+    if line and line.kind != Kind.PLAYER:
+        rest = await revisions.with_parts(house.db, line, dict.fromkeys(part.message_id for part in parts))
     async with house.overruling(shown.salon_id) if line else house.db.transaction() as tx:
-        await messages.forget(tx, shown.message_id)
+        for part in parts:
+            await messages.forget(tx, part.message_id)
         if rest:
             await lines.overwrite(tx, shown.line_id, rest)
         elif shown.kind != Kind.NOTICE:

@@ -27,9 +27,11 @@ async def flush(house: House, salon_id: int) -> Obstacle | None:
         again = True
         while again:
             again = False
-            for parcel in await outbox.waiting(house.db, salon_id):
+            parcels = await outbox.waiting(house.db, salon_id)
+            # Doubts come first, since a new post would hide the one that was made and never recorded.
+            for parcel in [each for each in parcels if each.unsure] or parcels:
                 try:
-                    again |= await _deliver(house, parcel)
+                    again |= await (_look_for if parcel.unsure else _deliver)(house, parcel)
                 except Undeliverable as trouble:
                     log.warning("Salon %s: %s", salon_id, trouble)
                     await _deal_with(house, parcel, trouble)
@@ -39,24 +41,36 @@ async def flush(house: House, salon_id: int) -> Obstacle | None:
     return None
 
 
+def _voice(parcel: Parcel) -> Voice | None:
+    return Voice(parcel.speaker, parcel.character) if parcel.character else None
+
+
+async def _look_for(house: House, parcel: Parcel) -> bool:
+    """Record the next post if it was made after all, in any wording that the line has had. All is then still to do."""
+    after, place = await messages.last_post(house.db, parcel.salon_id), len(parcel.posts)
+    wordings = (parcel.text, *parcel.superseded)
+    made = None
+    for part in dict.fromkeys(part for text in wordings for part in split_text(text, PART)[place : place + 1]):
+        if found := await house.delivery.find(parcel.place, part, _voice(parcel), after):
+            made = found.model_copy(update={"digest": digest(part)})
+            break
+    async with house.db.transaction() as tx:
+        if made:
+            await messages.record(tx, parcel.line_id, made)
+        await outbox.set_unsure(tx, parcel, unsure=False)
+    return True
+
+
 async def _deliver(house: House, parcel: Parcel) -> bool:
     """Gives whether the Host had something to add."""
-    delivery, place = house.delivery, parcel.place
-    voice = Voice(parcel.speaker, parcel.character) if parcel.character else None
-    parts, posts = split_text(parcel.text, PART), list(parcel.posts)
+    delivery, place, voice = house.delivery, parcel.place, _voice(parcel)
+    parts, posts = split_text(parcel.text, PART), parcel.posts
 
-    async def record(post: Post, part: str, *, last: bool = False) -> Post:
-        post = post.model_copy(update={"digest": digest(part)})
+    async def record(post: Post, part: str, *, last: bool = False) -> None:
         async with house.db.transaction() as tx:
-            await messages.record(tx, parcel.line_id, post)
+            await messages.record(tx, parcel.line_id, post.model_copy(update={"digest": digest(part)}))
             if last:
                 await outbox.delivered(tx, parcel)
-        return post
-
-    if parcel.unsure and len(posts) < len(parts):
-        part = parts[len(posts)]
-        if made := await delivery.find(place, part, voice, await messages.last_post(house.db, parcel.salon_id)):
-            posts.append(await record(made, part))
 
     kept = 0
     for post, part in zip(posts, parts, strict=False):
@@ -87,10 +101,11 @@ async def _deliver(house: House, parcel: Parcel) -> bool:
 async def _deal_with(house: House, parcel: Parcel, trouble: Undeliverable) -> None:
     if trouble.obstacle == Obstacle.PASSING:
         async with house.db.transaction() as tx:
-            await outbox.doubt(tx, parcel)
+            await outbox.set_unsure(tx, parcel, unsure=True)
     elif trouble.obstacle == Obstacle.BLOCKED:
         async with house.overruling(parcel.salon_id) as tx:
             await lines.strike(tx, parcel.line_id)
+            await outbox.set_unsure(tx, parcel, unsure=False)
             if parcel.kind != Kind.NOTICE:
                 await host.notice(house, tx, parcel.salon_id, f"{trouble} The line is left out of the story.")
     elif trouble.obstacle == Obstacle.GONE:

@@ -1,5 +1,7 @@
 """Changing what a character has said, and taking the story back."""
 
+from collections.abc import Mapping
+
 from bot.domain.errors import SoireeError
 from bot.domain.line import TABLE, Kind, Line, Post
 from bot.domain.people import Person
@@ -42,17 +44,19 @@ async def part_at(db: Reader, line: Line, message_id: int) -> str:
     return next((part for each, part in parts if each == message_id), "")
 
 
-async def with_part(db: Reader, line: Line, message_id: int, text: str | None) -> str:
-    """The line's text once one of its messages says something else, or is gone."""
-    message_ids = await messages.of_line(db, line.id)
-    place = message_ids.index(message_id) if message_id in message_ids else None
-    parts = [text if number == place else part for number, part in enumerate(split_text(line.text, PART))]
+async def with_parts(db: Reader, line: Line, changes: Mapping[int, str | None]) -> str:
+    """The line's text once some of its messages say something else, or are gone."""
+    by_place = {
+        place: changes[each] for place, each in enumerate(await messages.of_line(db, line.id)) if each in changes
+    }
+    parts = [by_place.get(place, part) for place, part in enumerate(split_text(line.text, PART))]
     return rejoin(line.text, parts, PART)
 
 
 async def edit(house: House, salon: Salon, message_id: int, text: str) -> None:
     line = await character_line(house, salon, message_id)
-    await _reword(house, salon, line, await with_part(house.db, line, message_id, cues.check_words(text)), line.turn_id)
+    whole = await with_parts(house.db, line, {message_id: cues.check_words(text)})
+    await _reword(house, salon, line, whole, line.turn_id)
 
 
 async def restore(house: House, salon: Salon, person: Person, line: Line, number: int | None) -> tuple[int, int]:

@@ -5,6 +5,7 @@ from bot.domain.people import Person
 from bot.domain.salon import Length, Pace, Salon, State
 from bot.storage import outbox as parcels
 from bot.storage import salons, turns
+from bot.storage.database import Transaction
 from bot.turns import floor as floors
 
 from . import campaigns, conductor, host, outbox, staff
@@ -34,11 +35,11 @@ async def open_salon(house: House, gm: Person, room: Room, campaign: str | None)
 
 
 async def pause(house: House, salon: Salon, by: Person) -> None:
-    if salon.state == State.PAUSED:
-        raise SoireeError("The Salon is already paused. `/salon resume` goes on.")
     async with house.overruling(salon.id) as tx:
-        floor = (await salons.get(tx, salon.id)).floor
-        floor = floor if floor.posted else floors.close(floor)
+        salon = await _unless_closed(tx, salon)
+        if salon.state == State.PAUSED:
+            raise SoireeError("The Salon is already paused. `/salon resume` goes on.")
+        floor = floors.rest(salon.floor)
         await salons.change(tx, salon.id, state=State.PAUSED, floor=floor.model_dump_json())
         await turns.drop_cues(tx, salon.id)
         text = f"<@{by.account_id}> has paused the Salon. What you say is kept, and answered when it resumes."
@@ -47,9 +48,9 @@ async def pause(house: House, salon: Salon, by: Person) -> None:
 
 
 async def resume(house: House, salon: Salon) -> None:
-    if salon.state != State.PAUSED:
-        raise SoireeError("The Salon is not paused.")
     async with house.db.transaction() as tx:
+        if (await _unless_closed(tx, salon)).state != State.PAUSED:
+            raise SoireeError("The Salon is not paused.")
         await salons.change(tx, salon.id, state=State.OPEN)
         await host.notice(house, tx, salon.id, "The Salon resumes.")
     await conductor.proceed(house, salon.id)
@@ -57,12 +58,21 @@ async def resume(house: House, salon: Salon) -> None:
 
 async def close(house: House, salon: Salon) -> None:
     async with house.overruling(salon.id) as tx:
+        await _unless_closed(tx, salon)
         await salons.change(tx, salon.id, state=State.CLOSED)
         await turns.drop_cues(tx, salon.id)
         await host.notice(house, tx, salon.id, "The Salon is closed. Nothing said here from now on is stored or sent.")
         told = await host.disclose(house, tx, salon.campaign.id)
     house.salon_ids.pop(salon.place.channel_id, None)
     await conductor.proceed(house, salon.id, *told)
+
+
+async def _unless_closed(tx: Transaction, salon: Salon) -> Salon:
+    """As it stands now, since two people may give commands at the same moment."""
+    salon = await salons.get(tx, salon.id)
+    if salon.state == State.CLOSED:
+        raise SoireeError("The Salon has been closed. `/salon open` starts another.")
+    return salon
 
 
 async def channel_gone(house: House, channel_id: int) -> None:
@@ -73,7 +83,7 @@ async def channel_gone(house: House, channel_id: int) -> None:
 async def adjust(house: House, salon: Salon, pace: Pace | None, length: Length | None, chain_cap: int | None) -> Salon:
     new_pace = pace is not None and pace != salon.pace
     async with house.overruling(salon.id) if new_pace else house.db.transaction() as tx:
-        now = await salons.get(tx, salon.id)
+        now = await _unless_closed(tx, salon)
         await salons.change(
             tx, salon.id, pace=pace or now.pace, length=length or now.length, chain_cap=chain_cap or now.chain_cap
         )

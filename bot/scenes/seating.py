@@ -37,6 +37,8 @@ async def seat(
     talkativeness: float | None = None,
 ) -> Seat:
     """Seat a character, or change its seat. What is not given stays as it is."""
+    if character.server_id != salon.server.id:
+        raise SoireeError("That character is not in this server's cast.")
     changes: dict[str, Any] = {} if talkativeness is None else {"talkativeness": talkativeness}
     if profile is not None:
         changes["profile"] = house.profiles.get(profile).name
@@ -46,7 +48,8 @@ async def seat(
     if prompt is not None:
         changes["prompt"] = _prompt_name(sheet, prompt)
 
-    async with house.overruling(salon.id) if leaving else house.db.transaction() as tx:
+    hushed = leaving or status == SeatStatus.SILENT
+    async with house.overruling(salon.id) if hushed else house.db.transaction() as tx:
         salon = await salons.get(tx, salon.id)
         known = next((each for each in salon.seats if each.character.id == character.id), None)
         before = known or Seat(character=character, status=SeatStatus.REMOVED)

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import takewhile
 
 from bot.domain.character import Sheet
 from bot.domain.errors import SoireeError
 from bot.domain.line import Kind, Line, Viewer
 from bot.domain.salon import Salon, Seat
-from bot.domain.turn import Cue, Floor
+from bot.domain.turn import Floor
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.gate import OverBudget
 from bot.prompting.assembly import as_text
@@ -17,6 +18,7 @@ from bot.storage import lines, salons, turns, views
 from bot.storage.database import Transaction
 from bot.turns import floor as floors
 from bot.turns.floor import Table
+from bot.turns.order import Move
 
 from . import briefing, host, incidents, voice
 from .house import House
@@ -31,10 +33,7 @@ class Turn:
     seat: Seat
     sheets: Mapping[int, Sheet]
     table: Table
-    floor: Floor
-    """With the lines that this turn answers taken up. It is saved with the outcome, so a crash repeats the turn."""
-    cue: Cue | None = None
-    may_pass: bool = False
+    move: Move
 
     async def take(self) -> None:
         try:
@@ -47,8 +46,10 @@ class Turn:
         replaced = await self._replaced()
         through = (replaced.follows or replaced.id - 1) if replaced else views.LATEST
         brief = await briefing.gather(house, salon, self.seat, self.sheets, through)
-        brief = replace(brief, may_pass=self.may_pass, hint=self.cue.hint if self.cue else "")
-        askers = self.floor.asker_ids
+        read = brief.lines if replaced else list(takewhile(self._is_taken_up, brief.lines))
+        hint = self.move.cue.hint if self.move.cue else ""
+        brief = replace(brief, lines=read, may_pass=self.move.may_pass, hint=hint)
+        askers = self.move.floor.asker_ids
         if replaced:
             askers = (await turns.get(house.db, replaced.turn_id)).asker_ids if replaced.turn_id else ()
         async with house.db.transaction() as tx:
@@ -64,17 +65,23 @@ class Turn:
                 floor = await self._pass(tx, replaced)
             elif replaced:
                 await lines.revise(tx, replaced.id, reply.text, turn_id)
-                floor = self.floor
+                floor = self.move.floor
             else:
                 floor = await self._say(tx, brief, reply.text, turn_id)
+            if read and not replaced and read[0].id != self.seat.window_from:
+                await salons.move_window(tx, salon.id, character_id, read[0].id)
             await self._end(tx, floor)
             await host.warn_of_spending(house, tx, salon)
 
+    def _is_taken_up(self, line: Line) -> bool:
+        """A line that came after the speaker was chosen is left to the next turn, or it would be answered twice."""
+        return not line.speaks or line.id <= self.move.floor.heard_through
+
     async def _replaced(self) -> Line | None:
-        if not self.cue or self.cue.line_id is None:
+        if not self.move.cue or self.move.cue.line_id is None:
             return None
         viewer = Viewer(character_id=self.seat.character.id)
-        if line := await views.line(self.house.db, viewer, self.salon.id, self.cue.line_id):
+        if line := await views.line(self.house.db, viewer, self.salon.id, self.move.cue.line_id):
             return line
         raise SoireeError("The line to regenerate is no longer in the story.")
 
@@ -82,14 +89,12 @@ class Turn:
         character_id, read = self.seat.character.id, brief.lines
         details = {"character_id": character_id, "turn_id": turn_id, "follows": read[-1].id if read else None}
         await lines.add(tx, self.salon.id, Kind.CHARACTER, brief.sheet.name, text, self.house.clock(), **details)
-        if read and read[0].id != self.seat.window_from:
-            await salons.move_window(tx, self.salon.id, character_id, read[0].id)
-        return floors.after_reply(self.floor, character_id, text, self.table, self.house.chance)
+        return floors.after_reply(self.move.floor, character_id, text, self.table, self.house.chance)
 
     async def _pass(self, tx: Transaction, replaced: Line | None) -> Floor:
-        floor = self.floor if replaced else floors.after_pass(self.floor, self.seat.character.id, self.table)
+        floor = self.move.floor if replaced else floors.after_pass(self.move.floor, self.seat.character.id, self.table)
         # People are told only when they would otherwise be left waiting.
-        if self.cue or not (floor.answered or floors.choose(floor, self.table, self.house.chance)):
+        if self.move.cue or not (floor.answered or floors.choose(floor, self.table, self.house.chance)):
             text = f"{host.plain(self.seat.character.name)} has nothing to add."
             await host.notice(self.house, tx, self.salon.id, text + " The line stays as it was." * bool(replaced))
         return floor
@@ -98,22 +103,20 @@ class Turn:
         house, salon = self.house, self.salon
         cause = str(error) if isinstance(error, SoireeError) else incidents.report(error)
         text = f"{host.plain(self.seat.character.name)} cannot answer. {cause}"
-        regenerating = self.cue and self.cue.line_id
+        floor = self.move.floor
         async with house.db.transaction() as tx:
             await turns.cancel_asking(tx, salon.id)
-            await self._end(
-                tx, self.floor if regenerating else floors.after_failure(self.floor, self.seat.character.id)
-            )
+            await self._end(tx, floor if self.move.regenerates else floors.after_failure(floor, self.seat.character.id))
             # What will fail again at every line is said once, unless someone asked for this very turn.
-            if isinstance(error, OverBudget) and not self.cue:
+            if isinstance(error, OverBudget) and not self.move.cue:
                 meter = error.budget.meter
                 await host.notice_once(house, tx, salon, f"out of {meter.unit}", meter.until, text)
-            elif isinstance(error, ModelFailure) and error.fault == Fault.SET_UP and not self.cue:
+            elif isinstance(error, ModelFailure) and error.fault == Fault.SET_UP and not self.move.cue:
                 await host.notice_once(house, tx, salon, cause, house.clock() + QUIET_AFTER_FAILURE, text)
             else:
                 await host.notice(house, tx, salon.id, text)
 
     async def _end(self, tx: Transaction, floor: Floor) -> None:
         await salons.change(tx, self.salon.id, floor=floor.model_dump_json())
-        if self.cue:
-            await turns.drop_cue(tx, self.cue.id)
+        if self.move.cue:
+            await turns.drop_cue(tx, self.move.cue.id)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.domain.errors import SoireeError
 from bot.domain.spending import Bill
 from bot.llm.cleaning import clean_reply
+from bot.llm.failures import Fault, ModelFailure
 from bot.llm.retries import Answer
 from bot.prompting.assembly import compose
 from bot.prompting.brief import Brief
@@ -21,7 +22,10 @@ class Reply(NamedTuple):
 
 
 async def ask(house: House, brief: Brief, bill: Bill) -> Reply:
-    profiles = house.profiles.chain(brief.seat.profile)
+    try:
+        profiles = house.profiles.chain(brief.seat.profile)
+    except SoireeError as missing:
+        raise ModelFailure(Fault.SET_UP, str(missing)) from None
     with house.delivery.typing(brief.salon.place):
         for second_try in (False, True):
             attempt = replace(brief, second_try=True) if second_try else brief

@@ -35,9 +35,15 @@ class Workers:
             self._running[key] = asyncio.create_task(self._work(key, job))
 
     def wake_in(self, seconds: float, key: Hashable, job: Job) -> None:
+        """Replaces any earlier appointment under this key."""
+
+        def ring() -> None:
+            del self._timers[key]
+            self.wake(key, job)
+
         if timer := self._timers.get(key):
             timer.cancel()
-        self._timers[key] = asyncio.get_running_loop().call_later(seconds, self.wake, key, job)
+        self._timers[key] = asyncio.get_running_loop().call_later(seconds, ring)
 
     async def interruptibly(self, key: Hashable, work: Coroutine[Any, Any, T]) -> T:
         self._interruptible[key] = task = asyncio.create_task(work)
@@ -65,6 +71,8 @@ class Workers:
         for task in self._running.values():
             task.cancel()
         await asyncio.gather(*self._running.values(), return_exceptions=True)
+        # A task that is cancelled before it has begun cannot strike itself off.
+        self._running.clear()
 
     async def _work(self, key: Hashable, job: Job) -> None:
         try:

@@ -1,6 +1,9 @@
+import json
+from collections.abc import Collection
+
 from bot.domain.line import Audience
 
-from .database import Transaction
+from .database import Reader, Transaction
 
 
 async def intern(tx: Transaction, server_id: int, salon_id: int, audience: Audience) -> int:
@@ -11,10 +14,21 @@ async def intern(tx: Transaction, server_id: int, salon_id: int, audience: Audie
         "SELECT id FROM audiences WHERE salon_id = :salon_id AND public = :public AND members = :members", key
     ):
         return int(known[0][0])
-    audience_id = await tx.insert("audiences", server_id=server_id, **key)
+    [(after_line,)] = await tx.rows("SELECT coalesce(max(id), 0) FROM lines")
+    audience_id = await tx.insert("audiences", server_id=server_id, after_line=after_line, **key)
     await tx.many(
         "INSERT INTO audience_members VALUES (?, ?, ?, ?)",
         [(server_id, audience_id, character, None) for character in characters]
         + [(server_id, audience_id, None, account) for account in accounts],
     )
     return audience_id
+
+
+async def characters_in(db: Reader, audience_ids: Collection[int]) -> set[int]:
+    """Those who belong to any of them."""
+    rows = await db.rows(
+        """SELECT character_id FROM audience_members
+        WHERE audience_id IN (SELECT value FROM json_each(?)) AND character_id IS NOT NULL""",
+        (json.dumps(list(audience_ids)),),
+    )
+    return {row[0] for row in rows}

@@ -32,6 +32,10 @@ async def rename(tx: Transaction, character_id: int, name: str) -> None:
     await tx.update("characters", character_id, name=name, name_key=name_key(name))
 
 
+async def move(tx: Transaction, character_id: int, folder: str) -> None:
+    await tx.update("characters", character_id, folder=folder)
+
+
 async def delete(tx: Transaction, character_id: int) -> None:
     """The row stays, since the story still holds its lines."""
     await tx.update("characters", character_id, deleted=True)

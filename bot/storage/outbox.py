@@ -17,7 +17,8 @@ class Parcel(Noun):
     character: Character | None
     text: str
     posts: tuple[Post, ...]
-    revision: int
+    superseded: tuple[str, ...]
+    """What the line said before each change while it waited."""
     unsure: bool
 
 
@@ -26,7 +27,7 @@ async def waiting(db: Reader, salon_id: int) -> list[Parcel]:
         """SELECT json_object(
             'salon_id', s.id, 'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id),
             'line_id', l.id, 'kind', l.kind, 'speaker', l.speaker, 'text', l.text,
-            'revision', o.revision, 'unsure', o.unsure,
+            'superseded', json(o.superseded), 'unsure', o.unsure,
             'character', json((SELECT json_object('id', id, 'server_id', server_id, 'name', name, 'folder', folder)
                 FROM characters WHERE id = l.character_id)),
             'posts', json((SELECT json_group_array(json_object(
@@ -42,13 +43,15 @@ async def waiting(db: Reader, salon_id: int) -> list[Parcel]:
 async def delivered(tx: Transaction, parcel: Parcel) -> None:
     """A line that changed meanwhile stays."""
     await tx.run(
-        "DELETE FROM outbox WHERE salon_id = ? AND line_id = ? AND revision = ?",
-        (parcel.salon_id, parcel.line_id, parcel.revision),
+        "DELETE FROM outbox WHERE salon_id = ? AND line_id = ? AND json_array_length(superseded) = ?",
+        (parcel.salon_id, parcel.line_id, len(parcel.superseded)),
     )
 
 
-async def doubt(tx: Transaction, parcel: Parcel) -> None:
-    await tx.run("UPDATE outbox SET unsure = 1 WHERE salon_id = ? AND line_id = ?", (parcel.salon_id, parcel.line_id))
+async def set_unsure(tx: Transaction, parcel: Parcel, *, unsure: bool) -> None:
+    await tx.run(
+        "UPDATE outbox SET unsure = ? WHERE salon_id = ? AND line_id = ?", (unsure, parcel.salon_id, parcel.line_id)
+    )
 
 
 async def doubt_all(tx: Transaction) -> None:

@@ -65,10 +65,11 @@ async def seating(db: Reader, character_id: int) -> list[Salon]:
 
 
 async def awaiting(db: Reader, server_id: int, account_id: int) -> list[Salon]:
-    """The Salons whose rounds wait for this player."""
+    """The Salons whose rounds wait for this player, or are going to."""
     return await _where(
         db,
-        "s.server_id = ? AND s.state != 'closed' AND ? IN (SELECT value FROM json_each(s.floor, '$.roster'))",
+        """s.server_id = ? AND s.state != 'closed' AND ? IN (
+            SELECT value FROM json_each(s.floor, '$.roster') UNION SELECT value FROM json_each(s.floor, '$.posted'))""",
         server_id,
         account_id,
     )

@@ -19,6 +19,8 @@ _COLUMNS = ", ".join(f"l.{column}" for column in _FIELDS)
 _IN_STORY = "l.text != '' AND l.kind != 'notice'"
 _IN_VIEW = f"""{_IN_STORY} AND l.salon_id = :salon
     AND l.audience_id IN (SELECT a.id FROM audiences a WHERE a.salon_id = :salon AND {MAY_SEE})"""
+# Spares a late joiner's turn the search through all that was said before it came.
+_BEFORE_ARRIVAL = f"(SELECT min(a.after_line) FROM audiences a WHERE a.salon_id = :salon AND {MAY_SEE})"
 LATEST = 2**62
 
 
@@ -42,7 +44,7 @@ async def latest(
     db: Reader, viewer: Viewer, salon_id: int, count: int, *, after: int = 0, through: int = LATEST
 ) -> list[Line]:
     """The newest lines in a span, oldest first."""
-    rest = "l.id > :after AND l.id <= :through ORDER BY l.id DESC LIMIT :count"
+    rest = f"l.id > max(:after, {_BEFORE_ARRIVAL}) AND l.id <= :through ORDER BY l.id DESC LIMIT :count"
     return (await _lines(db, viewer, salon_id, rest, after=after, through=through, count=count))[::-1]
 
 

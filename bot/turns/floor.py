@@ -5,10 +5,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from bot.domain.line import Line
-from bot.domain.salon import Pace
-from bot.domain.turn import Floor, Player
+from bot.domain.salon import MAX_SEATS, Pace
+from bot.domain.turn import Floor, Player, Question
 
-from .addressing import addressed
+from . import addressing
 
 ANSWERS_IN_COMPANY = 2
 PASSES = 2
@@ -59,20 +59,29 @@ def hear(floor: Floor, lines: Sequence[Line], table: Table) -> Floor:
         elif not _wants_answer(line, direct, called, table.pace):
             continue
         if fresh:
-            # Whoever was spoken to and has not answered keeps its place.
-            waiting = tuple(each for each in floor.owed if each in floor.addressed)
-            floor, fresh = _with(close(floor), owed=waiting, addressed=waiting, asker_ids=()), False
-        owed = _distinct(floor.owed, direct or called.mentioned)
+            floor, fresh = _new_round(floor), False
+        addressed = _distinct(floor.addressed, direct)
+        owed = _distinct(addressed, floor.owed, () if direct else called.mentioned)
         floor = _with(
             floor,
             asker_ids=_distinct(floor.asker_ids, [line.account_id]),
-            addressed=_distinct(floor.addressed, direct),
+            addressed=addressed,
+            questions=(*floor.questions, *(Question(account_id=line.account_id, character_id=each) for each in direct)),
             owed=owed,
             draw=not owed or table.pace == Pace.ROUND,
         )
     if table.pace == Pace.ROUND and floor.posted and not awaited(floor):
         floor = _end_wait(floor)
     return floor
+
+
+def _new_round(floor: Floor) -> Floor:
+    """The cast's talk among itself gives way, but a player who still waits for an answer keeps their place."""
+    waiting = tuple(each for each in floor.questions if each.character_id not in (*floor.answered, *floor.passed))
+    owed = _distinct(each.character_id for each in waiting if each.character_id in floor.owed)
+    questions = tuple(dict.fromkeys(each for each in waiting if each.character_id in owed))
+    asker_ids = _distinct(each.account_id for each in questions)
+    return _with(close(floor), owed=owed, addressed=owed, questions=questions, asker_ids=asker_ids)
 
 
 def _wants_answer(line: Line, direct: tuple[int, ...], called: _Called, pace: Pace) -> bool:
@@ -91,12 +100,13 @@ def awaited(floor: Floor) -> tuple[int, ...]:
 
 
 def choose(floor: Floor, table: Table, chance: Random) -> Pick | None:
-    cap = min(table.chain_cap, ANSWERS_IN_COMPANY) if _company(floor) > 1 else table.chain_cap
-    if len(floor.answered) >= cap or not floor.under_way:
+    if not floor.under_way:
         return None
-    seated = {member.character_id for member in table.members}
+    owed = [each for each in floor.owed if any(member.character_id == each for member in table.members)]
+    if len(floor.answered) >= _cap(floor, table):
+        return next((Pick(each) for each in _unheeded(floor) if each in owed), None)
     free = _free(floor, table)
-    speaker = next((each for each in floor.owed if each in seated), None)
+    speaker = next(iter(owed), None)
     if speaker is None:
         if not (floor.draw and free):
             return None
@@ -107,21 +117,31 @@ def choose(floor: Floor, table: Table, chance: Random) -> Pick | None:
     return Pick(speaker, may_pass and speaker not in floor.addressed)
 
 
+def _cap(floor: Floor, table: Table) -> int:
+    return min(table.chain_cap, ANSWERS_IN_COMPANY) if _company(floor) > 1 else table.chain_cap
+
+
+def _unheeded(floor: Floor) -> list[int]:
+    """The characters asked by players who have had no answer. The cap is on the cast's talk, not on these."""
+    heeded = {each.account_id for each in floor.questions if each.character_id in floor.answered}
+    return [each.character_id for each in floor.questions if each.account_id not in heeded]
+
+
 def nudged(floor: Floor, account_id: int, character_id: int) -> Floor:
     """A person gave the floor to one character, which also ends any wait for players."""
     asker_ids = _distinct(floor.asker_ids if floor.owed or floor.draw else (), [account_id])
     floor = _end_wait(floor) if floor.posted else floor
-    return _with(floor, asker_ids=asker_ids, answered=(), passed=(), draw=False, addressed=(character_id,))
+    questions = tuple(each for each in floor.questions if each.character_id in floor.owed)
+    addressed = _distinct(floor.addressed, [character_id])
+    return _with(close(floor), asker_ids=asker_ids, owed=floor.owed, addressed=addressed, questions=questions)
 
 
 def after_reply(floor: Floor, speaker: int, text: str, table: Table, chance: Random) -> Floor:
-    cycle = (*(each for each in floor.cycle if each != speaker), speaker)
-    everyone_spoke = all(member.character_id in cycle for member in table.members if member.talkativeness)
     floor = _with(
         floor,
         answered=(*floor.answered, speaker),
         owed=_without(floor.owed, speaker),
-        cycle=(speaker,) if everyone_spoke else cycle,
+        speakers=_distinct([speaker], floor.speakers)[:MAX_SEATS],
         draw=False,
     )
     if len(table.members) == 1 or table.pace == Pace.NUDGED:
@@ -156,13 +176,22 @@ def after_failure(floor: Floor, speaker: int) -> Floor:
 
 def close(floor: Floor) -> Floor:
     """Hand the floor back to the players."""
-    return _with(floor, owed=(), addressed=(), draw=False, answered=(), passed=())
+    return _with(floor, owed=(), addressed=(), questions=(), draw=False, answered=(), passed=())
+
+
+def rest(floor: Floor) -> Floor:
+    """End the round, unless it has yet to begin because players are awaited."""
+    return floor if floor.posted else close(floor)
 
 
 def forget(floor: Floor, account_id: int) -> Floor:
     """Stop waiting for a player who has left the table."""
     players = tuple(player for player in floor.players if player.account_id != account_id)
-    floor = _with(floor, players=players, roster=_without(floor.roster, account_id))
+    if floor.posted == (account_id,):
+        floor = close(floor)
+    floor = _with(
+        floor, players=players, roster=_without(floor.roster, account_id), posted=_without(floor.posted, account_id)
+    )
     return _end_wait(floor) if floor.posted and not awaited(floor) else floor
 
 
@@ -176,14 +205,20 @@ def _end_wait(floor: Floor) -> Floor:
 
 
 def _draw(floor: Floor, free: Sequence[Member], chance: Random) -> int:
-    willing = [member for member in free if member.talkativeness] or free
-    rested = [member for member in willing if member.character_id not in floor.cycle[-1:]] or willing
-    due = [member for member in rested if member.character_id not in floor.cycle] or rested
-    return chance.choices(due, [member.talkativeness or 1 for member in due])[0].character_id
+    """By talkativeness, which grows with each of the others who has spoken since."""
+    ids = [member.character_id for member in free]
+    latest_first = [each for each in floor.speakers if each in ids]
+    weights = [
+        (member.talkativeness or 1) * (1 + (latest_first.index(each) if each in latest_first else len(latest_first)))
+        for each, member in zip(ids, free, strict=True)
+    ]
+    return chance.choices(ids, weights)[0]
 
 
 def _free(floor: Floor, table: Table) -> list[Member]:
-    return [member for member in table.members if member.character_id not in (*floor.answered, *floor.passed)]
+    """Who may be drawn. One of no talkativeness speaks only when called on, unless all are like that."""
+    willing = [member for member in table.members if member.talkativeness] or table.members
+    return [member for member in willing if member.character_id not in (*floor.answered, *floor.passed)]
 
 
 def _company(floor: Floor) -> int:
@@ -202,7 +237,7 @@ def _note_player(floor: Floor, account_id: int, name: str) -> Floor:
 def _called(text: str, floor: Floor, table: Table, character_id: int | None, account_id: int | None) -> _Called:
     names: dict[Member | int, tuple[str, ...]] = {member: member.names for member in table.members}
     names |= {player.account_id: (player.name,) for player in sorted(floor.players, key=lambda p: p.account_id)}
-    found = addressed(text, names)
+    found = addressing.addressed(text, names)
     cast = [(call.key.character_id, call.direct) for call in found if isinstance(call.key, Member)]
     return _Called(
         addressed=tuple(each for each, direct in cast if direct and each != character_id),

@@ -1,5 +1,6 @@
 """A model that says what the test tells it to."""
 
+import asyncio
 import inspect
 import json
 import re
@@ -23,6 +24,21 @@ class Call:
     def speaker(self):
         """The character whose voice is asked for; None for the staff's work."""
         return None if self.request.json_schema else re.search(r"^# You: (.*)$", self.text, re.MULTILINE)[1]
+
+
+class Slow:
+    """A reply that the model goes on thinking about until the test lets it finish."""
+
+    def __init__(self, reply="At last."):
+        self.reply, self.asked, self._done = reply, asyncio.Event(), asyncio.Event()
+
+    async def __call__(self, call):
+        self.asked.set()
+        await self._done.wait()
+        return self.reply
+
+    def finish(self):
+        self._done.set()
 
 
 class ScriptedModel:

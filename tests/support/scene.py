@@ -3,7 +3,7 @@
 import itertools
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 from bot.characters.cards import blank_card
@@ -12,7 +12,7 @@ from bot.domain.people import Person
 from bot.domain.salon import Place
 from bot.llm.budgets import Caps
 from bot.llm.profiles import Profile, Profiles
-from bot.scenes import conductor, cues, intake, running, seating
+from bot.scenes import conductor, cues, intake, revisions, running, seating
 from bot.scenes.campaigns import Room
 from bot.scenes.delivery import digest
 from bot.scenes.house import House
@@ -20,12 +20,13 @@ from bot.scenes.intake import Enclosures, Incoming
 from bot.storage import messages, salons
 from bot.storage.database import open_database
 
-from .model import ScriptedModel
+from .model import ScriptedModel, Slow
 
 SERVER = 1
 GM = Person(account_id=10, server_id=SERVER, name="Gale", manages_server=True)
 KIT = Person(account_id=11, server_id=SERVER, name="Kit")
 LOU = Person(account_id=12, server_id=SERVER, name="Lou")
+MAX = Person(account_id=13, server_id=SERVER, name="Max")
 
 
 @dataclass
@@ -147,6 +148,34 @@ class Scene:
         await self.settle()
         return self.model.voice_calls(name)[before]
 
+    async def ponder(self, person, text, reply="At last."):
+        """Say a line, and return while the model is still thinking about its answer."""
+        self.model.says(slow := Slow(reply))
+        slow.message_id = await self.say(person, text, wait=False)
+        await slow.asked.wait()
+        return slow
+
+    async def regenerate(self, message_id=None, *, by=GM, hint=""):
+        salon = await self.salon()
+        await cues.regenerate(
+            self.house, salon, by, await revisions.character_line(self.house, salon, message_id), hint
+        )
+        await self.settle()
+
+    async def adjust(self, *, pace=None, length=None, chain_cap=None):
+        await self.do(running.adjust, pace, length, chain_cap)
+
+    async def do(self, action, *arguments, **options):
+        """Any of the scenes' functions that take the house and the Salon first."""
+        result = await action(self.house, await self.salon(), *arguments, **options)
+        await self.settle()
+        return result
+
+    async def wait(self, **span):
+        """Move the clock on, and wake the Salon as its timer would."""
+        self.house.clock.now += timedelta(**span)
+        await self._go(wait=True)
+
     async def settle(self):
         await self.house.workers.idle()
 
@@ -154,6 +183,19 @@ class Scene:
     def lines(self):
         """What the characters have posted."""
         return [each for each in self._shown if each.name]
+
+    @property
+    def speakers(self):
+        return [each.name for each in self.lines]
+
+    @property
+    def texts(self):
+        return [each.text for each in self.lines]
+
+    @property
+    def prompt(self):
+        """All that the latest voice call was told."""
+        return self.model.voice_calls()[-1].text
 
     @property
     def notices(self):

@@ -105,6 +105,7 @@ CREATE TABLE audiences (
     salon_id INTEGER NOT NULL REFERENCES salons,
     public INTEGER NOT NULL,
     members TEXT NOT NULL,  -- a canonical spelling of its rows in audience_members
+    after_line INTEGER NOT NULL DEFAULT 0,  -- no line up to this one is said to it
     UNIQUE (salon_id, public, members)
 );
 
@@ -185,7 +186,7 @@ CREATE TABLE outbox (
     salon_id INTEGER NOT NULL,
     line_id INTEGER NOT NULL REFERENCES lines,
     server_id INTEGER NOT NULL,
-    revision INTEGER NOT NULL DEFAULT 0,
+    superseded TEXT NOT NULL DEFAULT '[]',  -- what the line said before each change while it waited
     unsure INTEGER NOT NULL DEFAULT 0,  -- a post may have been made and not recorded
     PRIMARY KEY (salon_id, line_id)
 ) WITHOUT ROWID;
@@ -201,7 +202,7 @@ CREATE TRIGGER deliver_changed_line AFTER UPDATE OF text ON lines
 WHEN new.kind != 'player' AND (SELECT public FROM audiences WHERE id = new.audience_id)
 BEGIN
     INSERT INTO outbox (salon_id, line_id, server_id) VALUES (new.salon_id, new.id, new.server_id)
-    ON CONFLICT DO UPDATE SET revision = revision + 1;
+    ON CONFLICT DO UPDATE SET superseded = json_insert(superseded, '$[#]', old.text);
 END;
 
 CREATE TABLE cues (
