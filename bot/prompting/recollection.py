@@ -64,8 +64,10 @@ def _chosen(recollection: Recollection, zone: tzinfo, room: int) -> tuple[list[M
                 memories.append(memory)
                 spent += cost
 
-    remember((memory for memory in recollection.memories if memory.pinned), room // 2)
-    remember((memory for memory in recollection.memories if memory.nature != Nature.FACT), room * 3 // 4)
+    remember((memory for memory in recollection.memories if memory.pinned), room * 2 // 3)
+    remember(
+        (memory for memory in recollection.memories if memory.nature != Nature.FACT), min(spent + room * 2 // 3, room)
+    )
     remember(recollection.memories, max(room // 3, min(spent + room // 8, room * 3 // 4)))
     days: set[str] = set()
     for quote in recollection.quotes:

@@ -22,7 +22,7 @@ async def gather(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sh
     shown = [line.id for line in lines if line.pictures][-MOST_PICTURES:]
     others = (each.character.id for each in salon.present if each is not seat)
     recollection, story, personas = await asyncio.gather(
-        house.recall.for_turn(salon.campaign.id, character_id, lines, through),
+        house.recall.for_turn(salon.campaign.id, character_id, lines, through, names=sheets[character_id].names),
         chapters.story(db, viewer, salon.id, before=lines[0].id if lines else 0, through=through),
         players.personas(db, salon.server.id, salon.campaign.id, accounts),
     )

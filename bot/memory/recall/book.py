@@ -17,6 +17,8 @@ from .terms import terms
 
 MOST_MEMORIES = 10_000
 """Kept in memory over all characters."""
+FAINT = 0.001
+"""What the commonest term is worth: never enough for a turn, but a GM who searches for it finds it."""
 
 
 class Book:
@@ -40,14 +42,16 @@ class Book:
         self, wanted: Mapping[str, float], direction: Floats | None, count: int, *, through: int, least: float
     ) -> list[Memory]:
         """Of those that score above `least`. Importance orders them, but makes none relevant."""
+        if not self.memories:
+            return []
         known = self._read_through <= through
         total = int(known.sum())
         words = np.zeros(len(known), np.float32)
         for term, weight in wanted.items():
             if places := self._holders.get(term):
-                words[places] += weight * scoring.rarity(int(known[places].sum()), total)
+                words[places] += weight * max(scoring.rarity(int(known[places].sum()), total), FAINT)
         scores = np.zeros_like(words)
-        scores[known] = scoring.fused(words[known], self._vectors.cosines(direction, self._slots[known]))
+        scores[known] = scoring.fused(words[known], self._vectors.cosines(direction)[self._slots[known]])
         worthy = np.flatnonzero(scores > least)[::-1]
         order = np.argsort(-(scores * (1 + self._weights))[worthy], kind="stable")
         return [self.memories[place] for place in worthy[order[:count]]]

@@ -56,7 +56,8 @@ class Catalogue:
 
     def set_vectors(self, vectors: Mapping[int, bytes]) -> None:
         rows = self.rows.copy()
-        rows["slot"][np.searchsorted(rows["id"], list(vectors))] = self.vectors.add(list(vectors.values()))
+        places = np.flatnonzero(np.isin(rows["id"], list(vectors)))
+        rows["slot"][places] = self.vectors.add([vectors[passage_id] for passage_id in rows["id"][places].tolist()])
         self.rows = rows
 
 

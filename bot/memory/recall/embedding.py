@@ -79,10 +79,10 @@ class Vectors:
             self.count += len(added)
         return slots
 
-    def cosines(self, direction: Floats | None, slots: NDArray[np.int32]) -> Floats:
-        """NaN where there is nothing to compare."""
+    def cosines(self, direction: Floats | None) -> Floats:
+        """By slot, and NaN where there is nothing to compare: at `NONE`, or everywhere without a direction."""
         if direction is None:
-            return np.full(len(slots), np.nan, np.float32)
-        # Unlike `@`, einsum sums each row alike wherever it lies, so unseen rows cannot even change the rounding.
-        blocks = [np.einsum("ij,j->i", block.astype(np.float32), direction) * scales for block, scales in self._blocks]
-        return np.concatenate([*blocks, np.array([np.nan], np.float32)])[slots]
+            return np.full(self.count + 1, np.nan, np.float32)
+        # Unlike `@`, vecdot sums each row alike wherever it lies, so unseen rows cannot even change the rounding.
+        blocks = [np.vecdot(block.astype(np.float32), direction) * scales for block, scales in self._blocks]
+        return np.concatenate([*blocks, np.array([np.nan], np.float32)])

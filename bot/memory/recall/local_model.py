@@ -33,11 +33,13 @@ class LocalModel:
     def ready(self) -> bool:
         return self._model is not None
 
-    def start(self) -> None:
+    def start(self) -> threading.Thread:
         # The libraries read these as they are imported. ONNX Runtime would otherwise report to Microsoft.
         os.environ.update(_QUIET)
         # A daemon, so that a slow download never holds up the shutdown.
-        threading.Thread(target=self._load, name="embedding model", daemon=True).start()
+        loading = threading.Thread(target=self._load, name="embedding model", daemon=True)
+        loading.start()
+        return loading
 
     def embed(self, text: str) -> Floats:
         assert self._model, "callers ask whether it is ready"

@@ -29,16 +29,17 @@ class Query(NamedTuple):
     """With their weights, at most 1."""
     texts: list[tuple[str, float]]
     """To embed, with their weights."""
-    subjects: frozenset[str] = frozenset()
+    subjects: frozenset[str]
     """Speakers who are spoken of, whose own words are likely to be wanted."""
 
 
-def for_turn(lines: Sequence[Line], character_id: int) -> Query:
+def query_for(lines: Sequence[Line], character_id: int, own_names: Collection[str]) -> Query:
     """Back to the character's own last line; and past it when there is little else, as on a nudge."""
-    speakers = {line.speaker for line in lines}
+    speakers = {*own_names, *(line.speaker for line in lines)}
     names = {term for speaker in speakers for term in terms(speaker)}
     weights: dict[str, float] = {}
     texts: list[tuple[str, float]] = []
+    subjects: frozenset[str] = frozenset()
     weight, is_new = 1.0, True
     for line in reversed(lines[-MOST_LINES:]):
         is_new = is_new and line.character_id != character_id
@@ -47,7 +48,11 @@ def for_turn(lines: Sequence[Line], character_id: int) -> Query:
         if not is_new and weights.keys() - names:
             weight *= OLD
         text = line.text[-LONGEST_READ:]
-        found = terms(text)
+        spoken_of = _spoken_of(text, speakers)
+        subjects = spoken_of if line is lines[-1] else subjects
+        # A name that only calls on someone says nothing of the matter.
+        calls = names.difference(*map(terms, spoken_of))
+        found = [term for term in terms(text) if term not in calls]
         # In a long post, long words are the likeliest to be rare, and the end is what wants an answer.
         for term in sorted(found, key=len)[::-1]:
             weights.setdefault(term, weight)
@@ -55,7 +60,6 @@ def for_turn(lines: Sequence[Line], character_id: int) -> Query:
             start, stop = spans(text)[-1]
             texts.append((_without(text[start:stop], speakers), weight))
             weight *= FADING
-    subjects = _spoken_of(lines[-1].text[-LONGEST_READ:], speakers) if lines else frozenset()
     return Query(dict(list(weights.items())[:MOST_TERMS]), texts[:MOST_EMBEDDED], subjects)
 
 

@@ -12,12 +12,13 @@ from bot.storage.database import Database
 from bot.storage.views import LATEST
 
 from . import ranking, repeats
-from .book import Books
+from .book import Book, Books
 from .catalogue import Catalogues
-from .embedding import Embedder, Floats, Meanings
+from .embedding import Embedder, Floats, Meanings, Vectors
 from .indexer import Indexer
 from .passages import spans
-from .query import for_turn
+from .query import query_for
+from .ranking import Search
 from .terms import terms
 
 MOST_MEMORIES = 8
@@ -25,8 +26,8 @@ WORTH_RECALLING = 0.3
 """The score that a memory needs. It has no neighbours to lift it, as a passage has."""
 MOST_SAMPLES = 8
 """Of a long text's passages, how many stand for its meaning."""
-MATCHES_READ = 2000
-"""Shared among a query's terms. A third of the campaign's size is added."""
+MATCHES_READ = 1000
+"""Shared among a query's terms. A quarter of the campaign's size is added."""
 RANKED_IN_PLACE = 5000
 """Up to this many passages, ranking is over sooner than a thread would be woken."""
 
@@ -44,18 +45,33 @@ class Recall:
         await self._indexer.run(salon_id)
 
     async def for_turn(
-        self, campaign_id: int, character_id: int, window: Sequence[Line], through: int = LATEST
+        self,
+        campaign_id: int,
+        character_id: int,
+        window: Sequence[Line],
+        through: int = LATEST,
+        *,
+        names: Sequence[str] = (),
     ) -> Recollection:
-        """What the lines that a character is given word for word bring to its mind, of all up to `through`."""
-        viewer, query = Viewer(character_id=character_id), for_turn(window, character_id)
+        """What the lines that a character is given word for word bring to its mind, of all up to `through`.
+
+        `names` are the character's own.
+        """
         catalogue = await self._catalogues.of(campaign_id)
-        most = (MATCHES_READ + len(catalogue.rows) // 3) // max(len(query.terms), 1)
-        leads, direction = await asyncio.gather(
+        rows = catalogue.rows
+        wanted = ranking.beyond_window(rows, [line.id for line in window], through)
+        if not wanted.any() and not (await self._book(campaign_id, character_id)).memories:
+            return Recollection()
+
+        viewer, query = Viewer(character_id=character_id), query_for(window, character_id, names)
+        most = (MATCHES_READ + len(rows) // 4) // max(len(query.terms), 1)
+        (direction, cosines), leads = await asyncio.gather(
+            self._compare(query.texts, catalogue.vectors),
             search.leads(self._db, viewer, campaign_id, list(query.terms), through=through, most=most),
-            self._direction(query.texts),
         )
-        rank = partial(ranking.best_passages, catalogue, query, leads, direction, [line.id for line in window], through)
-        ranked = rank() if len(catalogue.rows) <= RANKED_IN_PLACE else await asyncio.to_thread(rank)
+        subjects = [catalogue.speakers[name] for name in query.subjects if name in catalogue.speakers]
+        rank = partial(ranking.best_passages, rows, wanted, Search(query.terms.values(), leads, cosines, subjects))
+        ranked = rank() if len(rows) <= RANKED_IN_PLACE else await asyncio.to_thread(rank)
         found = await search.passages(self._db, viewer, ranked) if ranked else {}
         quotes = [Quote(*found[passage_id]) for passage_id in ranked if passage_id in found]
 
@@ -68,14 +84,24 @@ class Recall:
         )
 
     async def memories_like(self, campaign_id: int, character_id: int, text: str, count: int) -> list[Memory]:
-        """The most relevant first, to a few words or to a stretch of transcript. Unrelated ones are left out."""
-        book = await self._books.of(campaign_id, character_id, await search.memory_revision(self._db, character_id))
+        """The most relevant first, to a few words or to a stretch of transcript. A faint likeness is enough."""
+        book = await self._book(campaign_id, character_id)
         if not book.memories:
             return []
+        text = text.encode(errors="ignore").decode()  # The libraries refuse half of a surrogate pair.
         found, pieces = await asyncio.to_thread(lambda: (terms(text), spans(text)))
         samples = pieces[:: len(pieces) // (MOST_SAMPLES + 1) + 1]
-        direction = await self._direction([(text[start:stop], 1) for start, stop in samples])
+        direction, _ = await self._compare([(text[start:stop], 1) for start, stop in samples], Vectors())
         return book.best(dict.fromkeys(found, 1), direction, count, through=LATEST, least=0)
 
-    async def _direction(self, texts: Sequence[tuple[str, float]]) -> Floats | None:
-        return await asyncio.to_thread(self._meanings.blend, texts) if texts and self._meanings.ready else None
+    async def _book(self, campaign_id: int, character_id: int) -> Book:
+        return await self._books.of(campaign_id, character_id, await search.memory_revision(self._db, character_id))
+
+    async def _compare(self, texts: Sequence[tuple[str, float]], vectors: Vectors) -> tuple[Floats | None, Floats]:
+        """The texts' direction, and how near each vector is to it."""
+
+        def compare() -> tuple[Floats, Floats]:
+            direction = self._meanings.blend(texts)
+            return direction, vectors.cosines(direction)
+
+        return await asyncio.to_thread(compare) if texts and self._meanings.ready else (None, vectors.cosines(None))

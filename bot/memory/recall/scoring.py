@@ -6,7 +6,7 @@ import numpy as np
 
 from .embedding import Floats
 
-IMAGINED = 20
+IMAGINED_TEXTS, IMAGINED_VECTORS = 20, 3
 """Unrelated texts that are counted in with the real ones, so that a handful can be judged too."""
 UNRELATED_COSINE = 0.1
 CLEAR_LEAD = 0.4
@@ -17,7 +17,7 @@ COMMON = 0.25
 
 def rarity(holders: float, texts: int) -> float:
     """Inverse document frequency, scaled so that a term that only one text holds gives 1."""
-    texts += IMAGINED
+    texts += IMAGINED_TEXTS
     return max(math.log(COMMON * texts / max(holders, 1)), 0) / math.log(COMMON * texts)
 
 
@@ -29,7 +29,7 @@ def by_words(rarities: Floats) -> Floats:
 def by_meaning(cosines: Floats) -> Floats:
     """By the lead over the mean, since texts in one style or one language are all somewhat alike."""
     known = cosines[~np.isnan(cosines)]
-    mean = (float(known.sum()) + UNRELATED_COSINE * IMAGINED) / (len(known) + IMAGINED)
+    mean = (float(known.sum()) + UNRELATED_COSINE * IMAGINED_VECTORS) / (len(known) + IMAGINED_VECTORS)
     leads: Floats = np.fmax(cosines - mean, np.float32(0))
     return leads / max(float(leads.max(initial=0)), CLEAR_LEAD)
 
