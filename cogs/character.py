@@ -19,6 +19,7 @@ from bot.domain.base import name_key
 from bot.domain.character import MAX_NAME, Character
 from bot.domain.errors import BrokenFile, SoireeError
 from bot.domain.prose import utf16_length
+from bot.domain.salon import HOUSE_PROMPT
 from bot.scenes import seating
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
@@ -27,6 +28,7 @@ from bot.storage import characters
 MAX_FIELD = 100_000
 _FIELDS = [app_commands.Choice(name=label, value=key) for key, label in editing.FIELDS.items()]
 _GM = needs(Role.GM)
+_IN_PLACE_OF_FORM = "A text file, in place of the form"
 
 
 class CharacterCommands(commands.GroupCog, name="character", description="Keep this server's cast"):
@@ -55,7 +57,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
         await controls.open_form(interaction, "A new character", _create.id(), fields)
 
     @app_commands.command(extras=_GM)
-    @app_commands.describe(character="Who", field="What to change", file="A text file, in place of the form")
+    @app_commands.describe(character="Who", field="What to change", file=_IN_PLACE_OF_FORM)
     @app_commands.autocomplete(character=suggestions.cast)
     @app_commands.choices(field=_FIELDS)
     async def edit(
@@ -72,14 +74,27 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
         await controls.open_form(interaction, found.name, _save_field.id(found.id, field), box)
 
     @app_commands.command(extras=_GM)
-    @app_commands.describe(character="Who", prompt="The prompt's name, old or new")
-    @app_commands.autocomplete(character=suggestions.cast, prompt=suggestions.prompts)
-    async def prompt(self, interaction: Interaction, character: str, prompt: app_commands.Range[str, 1, 100]) -> None:
+    @app_commands.describe(character="Who", prompt="The prompt's name, old or new", file=_IN_PLACE_OF_FORM)
+    @app_commands.autocomplete(character=suggestions.cast, prompt=suggestions.own_prompts)
+    async def prompt(
+        self,
+        interaction: Interaction,
+        character: str,
+        prompt: app_commands.Range[str, 1, 100],
+        file: discord.Attachment | None = None,
+    ) -> None:
         """Write a further system prompt, for seats to choose"""
         found = await _find(interaction, character)
+        if file:
+            await defer(interaction)
+            await _write_prompt(interaction, found, prompt, await uploads.read_text(file, MAX_FIELD))
+            return
         known = (await Visit.of(interaction).house.cast.sheet(found)).prompts
         text = _fitting(next((each.text for each in known if name_key(each.name) == name_key(prompt)), ""))
-        fields = {"Name": text_box("name", prompt, limit=100, required=True), "Prompt": text_box("text", text)}
+        fields = {
+            "Name (another one makes a copy)": text_box("name", prompt, limit=100, required=True),
+            "Prompt (empty it to delete it)": text_box("text", text),
+        }
         await controls.open_form(interaction, found.name, _save_prompt.id(found.id), fields)
 
     @app_commands.command(extras=_GM)
@@ -167,14 +182,22 @@ def _fitting(text: str) -> str:
     if utf16_length(text) > TEXT_BOX:
         raise SoireeError(
             f"That text is over the {TEXT_BOX:,} characters that a form holds. "
-            "Attach the new one as `file` to `/character edit`; `/character export` gives you the old."
+            "Use this command with the new one as its `file`; `/character export` gives you the old."
         )
     return text
 
 
 async def _write(interaction: Interaction, character: Character, field: str, text: str) -> None:
     await Visit.of(interaction).house.cast.edit(character, field, text)
+    character = await _get(interaction, str(character.id))  # Its name may be what changed.
     await answer(interaction, f"Saved. {plain(character.name)} goes by it from the next turn.")
+
+
+async def _write_prompt(interaction: Interaction, character: Character, name: str, text: str) -> None:
+    if name_key(name) == HOUSE_PROMPT:
+        raise SoireeError(f"{HOUSE_PROMPT} is the built-in prompt. Give yours another name.")
+    await asyncio.to_thread(editing.write_prompt, Visit.of(interaction).house.cast.folder(character), name, text)
+    await answer(interaction, "Saved. `/salon seat` chooses a seat's prompt." if text.strip() else "Deleted.")
 
 
 @controls.action("character-form", Role.GM)
@@ -194,12 +217,8 @@ async def _save_field(interaction: Interaction, character_id: str, field: str) -
 @controls.action("prompt-form", Role.GM)
 async def _save_prompt(interaction: Interaction, character_id: str) -> None:
     await defer(interaction)
-    folder, form = (
-        Visit.of(interaction).house.cast.folder(await _get(interaction, character_id)),
-        controls.filled(interaction),
-    )
-    await asyncio.to_thread(editing.write_prompt, folder, form["name"], form["text"])
-    await answer(interaction, "Saved. `/salon seat` chooses a seat's prompt.")
+    form = controls.filled(interaction)
+    await _write_prompt(interaction, await _get(interaction, character_id), form["name"], form["text"])
 
 
 @controls.action("delete-character", Role.GM)

@@ -53,7 +53,8 @@ class LineCommands(commands.GroupCog, name="line", description="Change or look i
         else:
             line = await revisions.line_at(visit.house, visit.salon, target)
         removed = await revisions.strike(visit.house, visit.salon, line)
-        await answer(interaction, "Struck." if removed else "Struck. I need Manage Messages to remove its message too.")
+        text = f"{plain(line.speaker)}'s line is struck."
+        await answer(interaction, text if removed else f"{text} I need Manage Messages to remove its message too.")
 
 
 @app_commands.context_menu(name="Regenerate", extras=needs(Role.PLAYER))
@@ -103,7 +104,7 @@ async def _offer_more(interaction: Interaction, target: int, text: str) -> None:
 
 async def _edit(interaction: Interaction, target: int | None) -> None:
     visit = Visit.of(interaction)
-    target = target or await _first_message(visit, None)
+    target = await _first_message(visit, None) if target is None else target
     line = await revisions.character_line(visit.house, visit.salon, target)
     box = controls.text_box("text", await revisions.part_at(visit.house.db, line, target), required=True)
     await controls.open_form(interaction, "Edit line", _save_edit.id(target), {line.speaker: box})

@@ -42,13 +42,14 @@ class PersonaCommands(commands.GroupCog, name="persona", description="Who you ar
         """Drop your persona"""
         visit = Visit.of(interaction)
         await personas.drop(visit.house, visit.person, None if everywhere else visit.here)
-        await _show(interaction)
+        other = "for this campaign: clear it without" if everywhere else "for the whole server: clear it with"
+        await _show(interaction, f"That is your persona {other} `everywhere`.")
 
 
-async def _show(interaction: Interaction) -> None:
+async def _show(interaction: Interaction, remark: str = "") -> None:
     visit = Visit.of(interaction)
     if persona := await personas.current(visit.house, visit.person, visit.here):
-        await answer(interaction, f"Here you are **{plain(persona.name)}**. {persona.description}")
+        await answer(interaction, f"Here you are **{plain(persona.name)}**. {remark or persona.description}")
     else:
         await answer(interaction, f"The cast knows you as **{plain(visit.person.name)}**. `/persona set` changes that.")
 

@@ -22,14 +22,12 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
     @app_commands.autocomplete(campaign=suggestions.campaigns)
     async def open(self, interaction: Interaction, campaign: str | None = None) -> None:
         """Make this channel, thread or forum post a Salon"""
-        visit, channel = Visit.of(interaction), channels.salon_channel(interaction)
-        channels.check_usable(channel)
+        visit = Visit.of(interaction)
         await defer(interaction)
-        room = channels.room_of(channel, interaction.id)
+        room = channels.room_of(await channels.reachable(interaction), interaction.id)
         salon, is_new = await running.open_salon(visit.house, visit.person, room, campaign)
         joins = "starts the campaign" if is_new else "joins the campaign"
-        heading = f"The Salon is open, and {joins} **{plain(salon.campaign.name)}**."
-        await panel.show(interaction, salon.id, "\n".join([heading, *reports.hindrances(channel)]))
+        await panel.show(interaction, salon.id, f"The Salon is open, and {joins} **{plain(salon.campaign.name)}**.")
 
     @app_commands.command(name="panel", extras=needs(Role.CAMPAIGN_GM))
     async def show_panel(self, interaction: Interaction) -> None:
@@ -141,8 +139,8 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
     async def resume(self, interaction: Interaction) -> None:
         """Go on after a pause"""
         visit = Visit.of(interaction)
-        channels.check_usable(channels.salon_channel(interaction))
         await defer(interaction)
+        await channels.reachable(interaction)
         await running.resume(visit.house, visit.salon)
         await answer(interaction, "Resumed.")
 

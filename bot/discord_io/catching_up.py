@@ -12,8 +12,9 @@ from . import channels
 from .delivery import DiscordDelivery
 from .incoming import incoming, is_from_player, member_of
 
-COMPARED = 100
-"""How many of the latest messages are checked for edits and deletions."""
+PAGE = 100
+COMPARED = 50
+"""At least so many of the messages that were already seen are checked for edits and deletions."""
 
 
 async def catch_up(client: discord.Client, house: House, delivery: DiscordDelivery, salon: Salon, seen: int) -> None:
@@ -24,13 +25,9 @@ async def catch_up(client: discord.Client, house: House, delivery: DiscordDelive
     await outbox.flush(house, salon.id)
     recorded_through = max(seen, await messages.last_post(house.db, salon.id))
     with channels.obstacles():
-        history = [message async for message in channel.history(limit=COMPARED)][::-1]
+        history, first_id = await _history(channel, seen)
         if not history:
-            return
-        first_id = history[0].id if len(history) == COMPARED else 0
-        if first_id > seen:
-            earlier = channel.history(after=discord.Object(seen), before=history[0], limit=None, oldest_first=True)
-            history[:0] = [message async for message in earlier]
+            return  # Discord also answers so when it withholds the history, which must not erase the story.
 
         present = {message.id for message in history}
         known = {shown.message_id: shown for shown in await messages.since(house.db, salon.id, first_id)}
@@ -52,3 +49,13 @@ async def catch_up(client: discord.Client, house: House, delivery: DiscordDelive
                 if message.author.id not in members:
                     members[message.author.id] = await member_of(message)
                 await intake.hear(house, salon.server.id, salon.id, incoming(message, members[message.author.id]))
+
+
+async def _history(channel: channels.Channel, seen: int) -> tuple[list[discord.Message], int]:
+    """Whole pages back to well before `seen`, oldest first; and the id from which on nothing is left out."""
+    found: list[discord.Message] = []
+    async for message in channel.history(limit=None):
+        found.append(message)
+        if len(found) % PAGE == 0 and found[-COMPARED].id <= seen:
+            return found[::-1], message.id
+    return found[::-1], 0

@@ -15,7 +15,7 @@ Channel = discord.TextChannel | discord.Thread
 Parent = discord.TextChannel | discord.ForumChannel
 
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, UNKNOWN_WEBHOOK, TOO_MANY_WEBHOOKS = 10003, 10008, 10015, 30007
-_THREAD_LOCKED = 160005
+_NO_ACCESS, _THREAD_LOCKED = 50001, 160005
 _AUTOMOD = (200000, 200001, 240000)
 _LOCKED = "The thread is locked. Unlock it."
 _TITLES = {
@@ -24,6 +24,7 @@ _TITLES = {
     "send_messages_in_threads": "Send Messages in Threads",
     "read_message_history": "Read Message History",
     "manage_webhooks": "Manage Webhooks",
+    "attach_files": "Attach Files",
 }
 
 
@@ -39,6 +40,9 @@ def obstacles() -> Iterator[None]:
             raise Undeliverable(Obstacle.BLOCKED, "The server's filters blocked a post.") from None
         if error.code == _THREAD_LOCKED:
             raise Undeliverable(Obstacle.FORBIDDEN, _LOCKED) from None
+        if error.code == _NO_ACCESS:
+            text = "I have no access there. Give me View Channel and, in a private thread, mention me so that I join."
+            raise Undeliverable(Obstacle.FORBIDDEN, text) from None
         if error.status == 403:
             text = f"Discord refused me (code {error.code}). Check that I have View Channel and Send Messages there."
             raise Undeliverable(Obstacle.FORBIDDEN, text) from None
@@ -74,13 +78,29 @@ def missing(channel: Channel, *names: str) -> list[str]:
     return [_TITLES[name] for name in names if not getattr(held, name)]
 
 
+def hindrance(channel: Channel) -> str | None:
+    """What keeps a Salon from running here, and how to mend it."""
+    if parent_of(channel) is None:
+        return "I cannot see this thread's channel. Give me View Channel there."
+    # Without View Channel, discord.py counts every other permission as missing too.
+    lacking = missing(channel, "view_channel") or missing(channel, writing_permission(channel), "read_message_history")
+    if lacking:
+        where = channel.parent_id if isinstance(channel, discord.Thread) else channel.id
+        return f"I lack {' and '.join(lacking)} in <#{where}>. Change that in the channel's permissions."
+    return _LOCKED if isinstance(channel, discord.Thread) and channel.locked else None
+
+
 def check_usable(channel: Channel) -> None:
     """Asking first keeps the bot from earning refusals, of which Discord tolerates only so many."""
-    if lacking := missing(channel, "view_channel", writing_permission(channel), "read_message_history"):
-        text = f"I lack these permissions in {channel.mention}: {', '.join(lacking)}. Grant them in its settings."
+    if text := hindrance(channel):
         raise Undeliverable(Obstacle.FORBIDDEN, text)
-    if isinstance(channel, discord.Thread) and channel.locked:
-        raise Undeliverable(Obstacle.FORBIDDEN, _LOCKED)
+
+
+async def reachable(interaction: discord.Interaction[discord.Client]) -> Channel:
+    """The interaction's channel, if a Salon can run there. Commands come even from private threads that shut us out."""
+    channel = salon_channel(interaction)
+    check_usable(channel)
+    return await locate(interaction.client, Place(channel_id=channel.id))
 
 
 def salon_channel(interaction: discord.Interaction[discord.Client]) -> Channel:
@@ -91,8 +111,7 @@ def salon_channel(interaction: discord.Interaction[discord.Client]) -> Channel:
 
 def room_of(channel: Channel, last_message_id: int) -> Room:
     parent = parent_of(channel)
-    if parent is None:
-        raise SoireeError("I cannot see this thread's channel. Give me View Channel there.")
+    assert parent, "a located channel has one"
     is_thread = isinstance(channel, discord.Thread)
     private = isinstance(channel, discord.Thread) and channel.is_private()
     neighbours = parent.category.channels if parent.category else [parent]

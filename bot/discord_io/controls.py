@@ -30,13 +30,13 @@ class Action:
         return ":".join(map(str, (self.name, *arguments)))
 
 
-_ACTIONS: dict[str, Action] = {}
+ACTIONS: dict[str, Action] = {}
 
 
 def action(name: str, role: Role) -> Callable[[Handler], Action]:
     def register(handler: Handler) -> Action:
-        _ACTIONS[name] = Action(name, role, handler)
-        return _ACTIONS[name]
+        ACTIONS[name] = Action(name, role, handler)
+        return ACTIONS[name]
 
     return register
 
@@ -44,10 +44,10 @@ def action(name: str, role: Role) -> Callable[[Handler], Action]:
 async def dispatch(interaction: Interaction) -> None:
     name, *arguments = str(_data(interaction)["custom_id"]).split(":")
     try:
-        if name not in _ACTIONS:
+        if name not in ACTIONS:
             raise SoireeError("That control is out of date. Use the command again.")
-        await admit(interaction, _ACTIONS[name].role)
-        await _ACTIONS[name].handler(interaction, *arguments)
+        await admit(interaction, ACTIONS[name].role)
+        await ACTIONS[name].handler(interaction, *arguments)
     except Exception as error:
         await explain(interaction, error)
 
@@ -77,14 +77,17 @@ def select(
     many: bool = False,
     optional: bool = False,
 ) -> ui.Select[Any]:
-    offered = list(options)[:MAX_OPTIONS]
+    """Discord refuses the whole message for one value that is repeated or too long, or for one option too many."""
+    fitting = list({each.value: each for each in options if len(each.value) <= 100}.values())
+    kept = sorted(fitting, key=lambda each: not each.default)[:MAX_OPTIONS]
+    offered = [each for each in fitting if each in kept]
     return ui.Select(
         custom_id=custom_id,
         options=offered,
         placeholder=hint or None,
         min_values=0 if many or optional else 1,
         max_values=len(offered) if many else 1,
-        required=not (many or optional),
+        required=not (many or optional),  # Discord ignores this outside a form.
     )
 
 

@@ -82,7 +82,11 @@ async def _enclosures(message: discord.Message) -> Enclosures:
         kind = attachment.content_type or ""
         try:
             if attachment.filename.lower().endswith((".txt", ".md")):
-                texts.append(await uploads.read_text(attachment, MAX_LINE - sum(map(len, texts))))
+                text = await uploads.read_text(attachment, MAX_LINE)
+                if sum(map(len, [*texts, text])) > MAX_LINE:
+                    refusals.append(f"more than {MAX_LINE:,} characters of files in one message.")
+                else:
+                    texts.append(text)
             elif not kind.startswith("image/"):
                 what = "a voice message" if attachment.is_voice_message() else "that kind of file"
                 refusals.append(f"{what}. It reads text, `.txt` files and pictures.")

@@ -7,25 +7,19 @@ from discord import ui
 
 from bot.domain.character import Character, Sheet
 from bot.domain.errors import SoireeError
-from bot.domain.salon import Greeting, Salon, SeatStatus
+from bot.domain.salon import Greeting, Salon, Seat, SeatStatus
 from bot.scenes import beginning, seating
 from bot.scenes.host import listed, plain
 from bot.scenes.house import House
 from bot.scenes.roles import Role
 from bot.storage import characters, salons
 
-from . import controls
+from . import channels, controls, reports, seat_form
 from .answers import Interaction, defer, redraw, shortened
 from .controls import MAX_OPTIONS, TEXT_BOX, action, option, select
 from .visits import Visit
 
-TALKATIVENESS = {"Only when named": 0, "Quiet": 0.2, "Ordinary": 0.5, "Talkative": 0.9}
-STATUSES = {
-    SeatStatus.ACTIVE: "Speaks and acts",
-    SeatStatus.SILENT: "Acts and listens, but does not speak aloud",
-    SeatStatus.ABSENT: "Keeps the seat, and witnesses nothing",
-    SeatStatus.REMOVED: "Leaves the scene",
-}
+_NO_SCENARIO = "none chosen. The characters go by their own, if they agree on one."
 
 
 async def show(interaction: Interaction, salon_id: int, heading: str = "") -> None:
@@ -48,8 +42,9 @@ async def show(interaction: Interaction, salon_id: int, heading: str = "") -> No
         items.append(controls.button("Begin", _begin.id(salon.id), discord.ButtonStyle.primary))
     lines = [
         heading,
+        *reports.hindrances(channels.salon_channel(interaction)),
         f"**Cast:** {shortened(listed(plain(seat.character.name) for seat in salon.cast), 700)}",
-        f"**Scenario:** {shortened(salon.scenario, 500) or 'none chosen'}",
+        f"**Scenario:** {shortened(salon.scenario, 500) or _NO_SCENARIO}",
         "-# The cast answers as soon as it is seated. `/salon seat` reaches any character, and `/salon panel` "
         "brings this back.",
     ]
@@ -67,7 +62,7 @@ async def ask_for_scenario(interaction: Interaction, salon: Salon) -> None:
 
 async def _offered(house: House, salon: Salon) -> list[Character]:
     cast, _ = await house.cast.survey(salon.server.id)
-    return sorted(cast, key=lambda character: not salon.seat_of(character.id))[:MAX_OPTIONS]
+    return sorted(cast, key=lambda character: not salon.seat_of(character.id))
 
 
 def _scenarios(salon: Salon, sheets: dict[int, Sheet]) -> list[discord.SelectOption]:
@@ -108,6 +103,12 @@ def _salon(interaction: Interaction, salon_id: str) -> tuple[House, Salon]:
     return visit.house, visit.salon
 
 
+def _seat(salon: Salon, character_id: str) -> Seat:
+    if seat := salon.seat_of(int(character_id)):
+        return seat
+    raise SoireeError("That character no longer has a seat. Use `/salon panel` again.")
+
+
 async def _character(house: House, salon: Salon, character_id: str) -> Character:
     if character := await characters.get(house.db, salon.server.id, int(character_id)):
         return character
@@ -132,19 +133,8 @@ async def _recast(interaction: Interaction, salon_id: str) -> None:
 @action("seat", Role.CAMPAIGN_GM)
 async def _adjust(interaction: Interaction, salon_id: str) -> None:
     house, salon = _salon(interaction, salon_id)
-    seat = salon.seat_of(int(controls.chosen(interaction)[0]))
-    if seat is None:
-        raise SoireeError("That character no longer has a seat. Use `/salon panel` again.")
-    prompts = seating.prompt_names(await house.cast.sheet(seat.character))
-    profile = seat.profile or house.profiles.get(None).name
-    statuses = (option(status, status, chosen=status == seat.status, note=note) for status, note in STATUSES.items())
-    levels = (option(label, level, chosen=level == seat.talkativeness) for label, level in TALKATIVENESS.items())
-    fields: dict[str, ui.Item[Any]] = {
-        "Presence": select("status", statuses),
-        "System prompt": select("prompt", (option(n, n, chosen=n == (seat.prompt or prompts[0])) for n in prompts)),
-        "Profile": select("profile", (option(name, name, chosen=name == profile) for name in house.profiles.names)),
-        "Talkativeness": select("talkativeness", levels, "As the character's vault says", optional=True),
-    }
+    seat = _seat(salon, controls.chosen(interaction)[0])
+    fields = await seat_form.fields(house, seat)
     await controls.open_form(interaction, seat.character.name, _save_seat.id(salon.id, seat.character.id), fields)
 
 
@@ -152,16 +142,7 @@ async def _adjust(interaction: Interaction, salon_id: str) -> None:
 async def _save_seat(interaction: Interaction, salon_id: str, character_id: str) -> None:
     house, salon = _salon(interaction, salon_id)
     await defer(interaction)
-    form = controls.filled(interaction)
-    await seating.seat(
-        house,
-        salon,
-        await _character(house, salon, character_id),
-        status=SeatStatus(form["status"]),
-        prompt=form["prompt"] or None,
-        profile=form["profile"] or None,
-        talkativeness=float(form["talkativeness"]) if form.get("talkativeness") else None,
-    )
+    await seat_form.save(house, salon, _seat(salon, character_id), controls.filled(interaction))
     await show(interaction, salon.id)
 
 
@@ -193,6 +174,7 @@ async def _save_scenario(interaction: Interaction, salon_id: str) -> None:
 @action("greeting", Role.CAMPAIGN_GM)
 async def _pick_greeting(interaction: Interaction, salon_id: str) -> None:
     house, salon = _salon(interaction, salon_id)
+    await defer(interaction)
     await beginning.choose_greeting(house, salon, Greeting.model_validate_json(controls.chosen(interaction)[0]))
     await show(interaction, salon.id)
 

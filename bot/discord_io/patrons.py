@@ -6,6 +6,9 @@ from collections.abc import Collection
 import discord
 
 from bot.domain.errors import NotAllowed
+from bot.scenes.delivery import Undeliverable
+
+from .channels import obstacles
 
 RECHECK_AFTER = {True: 3600, False: 60}
 
@@ -26,13 +29,17 @@ class Patrons:
         return {member.id for member in application.team.members if member.membership_state == accepted}
 
     async def serves(self, guild: discord.Guild) -> bool:
+        """In an outage the last verdict stands. Raises Undeliverable if there has been none."""
         if self._server_ids:
             return guild.id in self._server_ids
         served, until = self._verdicts.get(guild.id, (False, 0))
         if time.monotonic() >= until:
             try:
-                served = await self._has_operator(guild)
-            except discord.DiscordServerError:
+                with obstacles():
+                    served = await self._has_operator(guild)
+            except Undeliverable:
+                if guild.id not in self._verdicts:
+                    raise
                 return served
             self._verdicts[guild.id] = served, time.monotonic() + RECHECK_AFTER[served]
         return served

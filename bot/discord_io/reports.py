@@ -9,7 +9,6 @@ from bot.domain.spending import Unit
 from bot.domain.turn import Turn
 from bot.llm.budgets import amount
 from bot.prompting.brief import fill
-from bot.scenes.delivery import Undeliverable
 from bot.scenes.host import listed, mentions, plain
 from bot.scenes.house import House
 from bot.turns.floor import awaited
@@ -18,18 +17,21 @@ from . import channels
 from .answers import shortened
 from .channels import Channel
 
+_WITHOUT = {"manage_webhooks": "characters speak under my name", "attach_files": "new portraits are not shown"}
+
 
 def settings(salon: Salon) -> str:
     return f"Pace: {salon.pace}. Replies: {salon.length}, at most {salon.chain_cap} in a row."
 
 
 def hindrances(channel: Channel) -> list[str]:
-    try:
-        channels.check_usable(channel)
-    except Undeliverable as trouble:
+    if trouble := channels.hindrance(channel):
         return [f"⚠️ {trouble}"]
-    lacking = channels.missing(channel, "manage_webhooks")
-    return [f"⚠️ I lack {name} here, so characters speak under my name." for name in lacking]
+    return [
+        f"⚠️ I lack {name} here, so {result}."
+        for permission, result in _WITHOUT.items()
+        for name in channels.missing(channel, permission)
+    ]
 
 
 async def salon_status(house: House, salon: Salon, channel: Channel, *, for_gm: bool) -> str:

@@ -1,17 +1,37 @@
 """Autocomplete. Whoever asks has already passed the command's role."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Coroutine, Iterable
+from functools import wraps
+from typing import Any
 
 from discord.app_commands import Choice
 
 from bot.domain.base import name_key
 from bot.domain.errors import SoireeError
-from bot.scenes import seating
+from bot.domain.salon import HOUSE_PROMPT
+from bot.scenes import incidents, seating
 from bot.storage import campaigns as stored_campaigns
 
 from .answers import Interaction
 from .controls import MAX_OPTIONS
 from .visits import Visit
+
+Suggester = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
+
+
+def guarded(suggest: Suggester) -> Suggester:
+    """discord.py keeps these errors from the error handler: it logs their text, and leaves the person waiting."""
+
+    @wraps(suggest)
+    async def answer(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        try:
+            return await suggest(interaction, typed)
+        except Exception as error:
+            if not isinstance(error, SoireeError):
+                incidents.report(error)
+            return []
+
+    return answer
 
 
 def matching(names: Iterable[str], typed: str) -> list[Choice[str]]:
@@ -26,33 +46,41 @@ def choices(values: Iterable[str]) -> list[Choice[str]]:
     return [Choice(name=str(value), value=str(value)) for value in values]
 
 
+@guarded
 async def cast(interaction: Interaction, typed: str) -> list[Choice[str]]:
     visit = Visit.of(interaction)
     characters, _ = await visit.house.cast.survey(visit.server.id)
     return matching((character.name for character in characters), typed)
 
 
+@guarded
 async def seated(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return matching((seat.character.name for seat in Visit.of(interaction).salon.cast), typed)
 
 
+@guarded
 async def present(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return matching((seat.character.name for seat in Visit.of(interaction).salon.present), typed)
 
 
+@guarded
 async def profiles(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return matching(Visit.of(interaction).house.profiles.names, typed)
 
 
+@guarded
 async def prompts(interaction: Interaction, typed: str) -> list[Choice[str]]:
     visit = Visit.of(interaction)
-    try:
-        character = await visit.house.cast.find(visit.server.id, interaction.namespace.character or "")
-        return matching(seating.prompt_names(await visit.house.cast.sheet(character)), typed)
-    except SoireeError:
-        return []
+    character = await visit.house.cast.find(visit.server.id, interaction.namespace.character or "")
+    return matching(seating.prompt_names(await visit.house.cast.sheet(character)), typed)
 
 
+@guarded
+async def own_prompts(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return [choice for choice in await prompts(interaction, typed) if choice.value != HOUSE_PROMPT]
+
+
+@guarded
 async def campaigns(interaction: Interaction, typed: str) -> list[Choice[str]]:
     visit = Visit.of(interaction)
     known = await stored_campaigns.of_server(visit.house.db, visit.server.id)

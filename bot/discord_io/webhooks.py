@@ -43,9 +43,10 @@ class Webhooks:
                 raise NoWebhook(_cause(error)) from None
             return ours
 
-    def forget(self, channel_id: int) -> None:
-        self._by_channel.pop(channel_id, None)
-        self._refusals.pop(channel_id, None)
+    def forget(self, *channel_ids: int) -> None:
+        for channel_id in channel_ids:
+            self._by_channel.pop(channel_id, None)
+            self._refusals.pop(channel_id, None)
 
 
 def _cause(error: discord.HTTPException) -> str:
