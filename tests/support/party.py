@@ -197,7 +197,8 @@ class Party:
         return Soiree(house, self.server_ids, shard_count=1)
 
     async def _start(self):
-        self.env = simcord.Env(await self._client(), settle_timeout=20)
+        # simcord waits out any shorter sleep in real time, and the typing indicator sleeps for 8 s.
+        self.env = simcord.Env(await self._client(), settle_timeout=7.5)
         self._operator = self.env.create_user("Opal")
         self.facts.operator_id = self._operator.id
         await self.env.start()
@@ -218,4 +219,7 @@ async def party_at(home):
             await party._start()
             stack.push_async_callback(party.env.shutdown)
             yield party
-        party.env.raise_errors()
+        for error in party.env.errors:
+            # The error handler answers these, and reports those that are faults as incidents.
+            if not isinstance(error, discord.app_commands.AppCommandError):
+                raise error

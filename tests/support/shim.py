@@ -48,6 +48,9 @@ def like_discord():
 
     def strictly(backend, method, path, **request):
         _check(backend, method, path, request.get("params") or {}, request.get("json"))
+        if method == "PATCH" and request.get("json") == {"archived": False}:  # This takes no Manage Channels.
+            thread = backend.edit_channel(int(path.split("/")[2]), {}, thread_metadata={"archived": False})
+            return serializers.channel_payload(backend, thread)
         answer = dispatch(backend, method, path, **request)
         if path == "/oauth2/applications/@me":
             answer["owner"] = serializers.user_payload(backend.users[facts.operator_id])
