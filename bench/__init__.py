@@ -1,0 +1,1 @@
+"""Benchmarks. Run one from the checkout, as in `uv run python -m bench.delay`."""
