@@ -1,6 +1,7 @@
 """A character's turn to speak, and the state from which the next one is chosen."""
 
 from enum import StrEnum
+from typing import Any, Self
 
 from .base import Noun
 from .request import Usage
@@ -84,3 +85,6 @@ class Floor(Noun):
     @property
     def under_way(self) -> bool:
         return bool(self.owed or self.draw) and not self.posted
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)

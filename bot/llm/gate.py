@@ -74,6 +74,8 @@ class Gate:
                 if not failure.billed:
                     used = await self._settle(entry, nothing)
                 raise
+            # Half of a surrogate pair can come in JSON, and can be neither counted, stored nor posted.
+            completion = completion.model_copy(update={"text": completion.text.encode(errors="ignore").decode()})
             used = await self._settle(entry, completion.usage or _estimate(profile, worst, completion))
             if used.usd and nothing.usd is None:
                 rate = used.usd / max(used.uncached_tokens, 1)

@@ -8,7 +8,7 @@ from bot.domain.errors import BrokenFile
 from bot.domain.line import Line
 from bot.domain.salon import Salon
 from bot.storage import audiences
-from bot.turns.floor import Member, Table
+from bot.turns.table import Member, Table
 
 from . import host
 from .house import House

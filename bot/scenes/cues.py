@@ -34,7 +34,9 @@ async def check_answers(house: House, salon: Salon, person: Person, line: Line) 
     if roles.runs(person, salon.server, salon.campaign):
         return
     if line.turn_id is None or person.account_id not in (await turns.get(house.db, line.turn_id)).asker_ids:
-        raise NotAllowed("You can regenerate only an answer to your own line. A game master can do so for any.")
+        raise NotAllowed(
+            "You can regenerate only an answer to your own line, and not once a game master has edited it."
+        )
     if salon.state == State.PAUSED:
         raise NotAllowed("The Salon is paused, so only a game master can change a line.")
 

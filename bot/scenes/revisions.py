@@ -7,7 +7,7 @@ from bot.domain.line import TABLE, Kind, Line, Post
 from bot.domain.people import Person
 from bot.domain.salon import Salon
 from bot.storage import lines, messages, salons, turns, views
-from bot.storage.database import Reader
+from bot.storage.database import Reader, Transaction
 from bot.turns import floor as floors
 
 from . import conductor, cues, host
@@ -56,7 +56,12 @@ async def with_parts(db: Reader, line: Line, changes: Mapping[int, str | None]) 
 async def edit(house: House, salon: Salon, message_id: int, text: str) -> None:
     line = await character_line(house, salon, message_id)
     whole = await with_parts(house.db, line, {message_id: cues.check_words(text)})
-    await _reword(house, salon, line, whole, line.turn_id)
+    async with house.overruling(salon.id) as tx:
+        await _reword(tx, line, whole, line.turn_id)
+        # Otherwise a player could bring back what a GM had taken out.
+        if line.turn_id:
+            await turns.disown(tx, line.turn_id)
+    await conductor.proceed(house, salon.id)
 
 
 async def restore(house: House, salon: Salon, person: Person, line: Line, number: int | None) -> tuple[int, int]:
@@ -69,17 +74,17 @@ async def restore(house: House, salon: Salon, person: Person, line: Line, number
         number = [text for text, _ in versions].index(line.text) or len(versions)
     if not 1 <= number <= len(versions):
         raise SoireeError(f"That line has versions 1 to {len(versions)}.")
-    await _reword(house, salon, line, *versions[number - 1])
+    async with house.overruling(salon.id) as tx:
+        await _reword(tx, line, *versions[number - 1])
+    await conductor.proceed(house, salon.id)
     return number, len(versions)
 
 
-async def _reword(house: House, salon: Salon, line: Line, text: str, turn_id: int | None) -> None:
-    async with house.overruling(salon.id) as tx:
-        if not await views.line(tx, TABLE, salon.id, line.id):
-            raise SoireeError("That line has just been deleted.")
-        await lines.revise(tx, line.id, text, turn_id)
-        await turns.drop_cues_for(tx, line.id)
-    await conductor.proceed(house, salon.id)
+async def _reword(tx: Transaction, line: Line, text: str, turn_id: int | None) -> None:
+    if not await views.line(tx, TABLE, line.salon_id, line.id):
+        raise SoireeError("That line has just been deleted.")
+    await lines.revise(tx, line.id, text, turn_id)
+    await turns.drop_cues_for(tx, line.id)
 
 
 async def strike(house: House, salon: Salon, line: Line) -> bool:

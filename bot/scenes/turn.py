@@ -16,9 +16,9 @@ from bot.prompting.assembly import as_text
 from bot.prompting.brief import Brief
 from bot.storage import lines, salons, turns, views
 from bot.storage.database import Transaction
-from bot.turns import floor as floors
-from bot.turns.floor import Table
+from bot.turns import choice
 from bot.turns.order import Move
+from bot.turns.table import Table
 
 from . import briefing, host, incidents, voice
 from .house import House
@@ -89,12 +89,12 @@ class Turn:
         character_id, read = self.seat.character.id, brief.lines
         details = {"character_id": character_id, "turn_id": turn_id, "follows": read[-1].id if read else None}
         await lines.add(tx, self.salon.id, Kind.CHARACTER, brief.sheet.name, text, self.house.clock(), **details)
-        return floors.after_reply(self.move.floor, character_id, text, self.table, self.house.chance)
+        return choice.after_reply(self.move.floor, character_id, text, self.table, self.house.chance)
 
     async def _pass(self, tx: Transaction, replaced: Line | None) -> Floor:
-        floor = self.move.floor if replaced else floors.after_pass(self.move.floor, self.seat.character.id, self.table)
+        floor = self.move.floor if replaced else choice.after_pass(self.move.floor, self.seat.character.id, self.table)
         # People are told only when they would otherwise be left waiting.
-        if self.move.cue or not (floor.answered or floors.choose(floor, self.table, self.house.chance)):
+        if self.move.cue or not (floor.answered or choice.choose(floor, self.table, self.house.chance)):
             text = f"{host.plain(self.seat.character.name)} has nothing to add."
             await host.notice(self.house, tx, self.salon.id, text + " The line stays as it was." * bool(replaced))
         return floor
@@ -106,7 +106,7 @@ class Turn:
         floor = self.move.floor
         async with house.db.transaction() as tx:
             await turns.cancel_asking(tx, salon.id)
-            await self._end(tx, floor if self.move.regenerates else floors.after_failure(floor, self.seat.character.id))
+            await self._end(tx, floor if self.move.regenerates else choice.after_failure(floor, self.seat.character.id))
             # What will fail again at every line is said once, unless someone asked for this very turn.
             if isinstance(error, OverBudget) and not self.move.cue:
                 meter = error.budget.meter

@@ -31,8 +31,7 @@ async def ask(house: House, brief: Brief, bill: Bill) -> Reply:
             attempt = replace(brief, second_try=True) if second_try else brief
             answer = await house.models.ask(profiles, partial(compose, attempt), bill)
             cleaned = clean_reply(
-                # Half of a surrogate pair can come in JSON, and can be neither stored nor posted.
-                brief.fill(answer.completion.text.encode(errors="ignore").decode()),
+                brief.fill(answer.completion.text),
                 own_names=brief.sheet.names,
                 other_names=brief.other_names,
                 cut_off=answer.completion.cut_off,

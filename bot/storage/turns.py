@@ -38,6 +38,11 @@ async def cancel_asking(tx: Transaction, salon_id: int | None = None) -> None:
     )
 
 
+async def disown(tx: Transaction, turn_id: int) -> None:
+    """It no longer counts as anyone's answer, so only a GM can change its line."""
+    await tx.update("turns", turn_id, asker_ids="[]")
+
+
 async def get(db: Reader, turn_id: int) -> Turn:
     [row] = await db.rows(
         """SELECT t.*, (SELECT text FROM prompts WHERE turn_id = t.id) AS prompt, count(g.id) AS calls,

@@ -9,7 +9,8 @@ from bot.domain.salon import Salon, State
 from bot.domain.turn import Cue, CueKind, Floor
 
 from . import floor as floors
-from .floor import Table
+from .choice import choose
+from .table import Table
 
 # A paused Salon still regenerates, since that is when a GM mends things.
 _URGENT = {State.OPEN: (CueKind.REGENERATE, CueKind.NUDGE), State.PAUSED: (CueKind.REGENERATE,), State.CLOSED: ()}
@@ -45,7 +46,7 @@ def next_move(salon: Salon, news: Sequence[Line], table: Table, chance: Random) 
     floor = floors.hear(salon.floor, news, table)
     if cue:
         return _called_on(floor, cue)
-    if pick := floors.choose(floor, table, chance):
+    if pick := choose(floor, table, chance):
         opens_round = any(line.speaks for line in news) and not (floor.answered or floor.passed)
         return Move(floor, pick.character_id, may_pass=pick.may_pass, opens_round=opens_round)
     floor = floors.rest(floor)
