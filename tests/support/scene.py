@@ -126,13 +126,13 @@ class Scene:
 
     async def say(self, person, text, *, reply_to=None, wait=True):
         message_id = next(self.house.delivery.ids)
-        await intake.hear(self.house, person.server_id, self.id, self._message(message_id, person, text, reply_to))
+        await intake.hear(self.house, person.server_id, self.id, self.message(message_id, person, text, reply_to))
         await self._go(wait)
         return message_id
 
     async def edit(self, person, message_id, text, *, wait=True):
         shown = await messages.find(self.house.db, message_id)
-        await intake.edited(self.house, person.server_id, shown, self._message(message_id, person, text, None))
+        await intake.edited(self.house, person.server_id, shown, self.message(message_id, person, text, None))
         await self._go(wait)
 
     async def delete(self, *message_ids, wait=True):
@@ -210,7 +210,7 @@ class Scene:
         if wait:
             await self.settle()
 
-    def _message(self, message_id, person, text, reply_to):
+    def message(self, message_id, person, text, reply_to):
         async def author():
             return person
 
