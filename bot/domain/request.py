@@ -1,5 +1,6 @@
 """What a model is asked, and what it answers."""
 
+import json
 from typing import Any, Literal
 
 from .base import Noun
@@ -19,13 +20,34 @@ def clip(text: str, tokens: int) -> str:
     return text if len(encoded) <= 3 * tokens else encoded[: max(3 * tokens - 3, 0)].decode(errors="ignore") + "…"
 
 
+class Tool(Noun):
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    """A JSON schema."""
+
+
+class ToolCall(Noun):
+    id: str
+    name: str
+    """As the model wrote it; empty when a written call names no tool."""
+    arguments: dict[str, Any] | None
+    """None when they could not be read as a JSON object."""
+
+
 class Message(Noun):
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     text: str
     images: tuple[bytes, ...] = ()
     """JPEG files."""
     ends_steady_part: bool = False
     """Everything up to here will open the next request too, so a provider may cache it."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    """An assistant's. A message with the role "tool" must follow for each."""
+    tool_call_id: str | None = None
+    """The call that a tool's message answers."""
+    thoughts: dict[str, Any] | None = None
+    """Opaque: the signed reasoning that a provider wants back with its calls."""
 
 
 class Request(Noun):
@@ -33,11 +55,21 @@ class Request(Noun):
     max_tokens: int
     json_schema: dict[str, Any] | None = None
     """Asks for structured output."""
+    tools: tuple[Tool, ...] = ()
+
+    @property
+    def extra_bytes(self) -> int:
+        """The size of all that is sent besides the messages' text and images."""
+        extras: list[Any] = [self.json_schema, *(tool.model_dump() for tool in self.tools)]
+        for message in self.messages:
+            extras += [message.tool_call_id, message.thoughts, *(call.model_dump() for call in message.tool_calls)]
+        return sum(len(json.dumps(extra)) for extra in extras if extra)
 
     @property
     def estimated_tokens(self) -> int:
         """The reply included."""
-        return self.max_tokens + sum(estimate_tokens(m.text) + PICTURE_TOKENS * len(m.images) for m in self.messages)
+        messages = sum(estimate_tokens(m.text) + PICTURE_TOKENS * len(m.images) for m in self.messages)
+        return self.max_tokens + messages + self.extra_bytes // 3
 
 
 class Usage(Noun):
@@ -58,3 +90,9 @@ class Completion(Noun):
     cut_off: bool = False
     usage: Usage | None = None
     """None when the provider reported none."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    thoughts: dict[str, Any] | None = None
+
+    def as_message(self) -> Message:
+        """What to send back, ahead of the tools' results."""
+        return Message(role="assistant", text=self.text, tool_calls=self.tool_calls, thoughts=self.thoughts)

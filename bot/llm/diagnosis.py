@@ -26,6 +26,11 @@ _NO_CREDIT = re.compile(
 )
 _BAD_KEY = re.compile(r"api[_ ]key not valid|api_key_invalid|(incorrect|invalid|missing)( \w+)? api[_ ]key", re.I)
 _NO_MODEL = re.compile(r"model_not_found|not a valid model|invalid[_ ]model|model not exist", re.I)
+_NO_TOOLS = re.compile(
+    r"(not|that) support (tool|function)|(tools?|tool use|(tool|function) calling) (is |are )?not supported"
+    r"|enable-auto-tool-choice|tools param requires",
+    re.I,
+)
 _NO_MEMORY = re.compile(r"requires more system memory", re.I)
 
 
@@ -86,6 +91,9 @@ def diagnose(profile: Profile, error: Exception) -> ModelFailure:
             "cannot read this much at once. The operator should lower its `context_tokens` to what it really takes."
         )
         return _failure(profile, Fault.TOO_LONG, advice)
+    if _NO_TOOLS.search(said):
+        advice = "cannot call tools through its server. The operator should set its `native_tools` to false."
+        return _failure(profile, Fault.SET_UP, advice)
     if status in (404, 405) or 300 <= status < 400 or _NO_MODEL.search(said):
         advice = "was not found. The operator should check its name and its server's address (most end in /v1)."
         return _failure(profile, Fault.SET_UP, advice)

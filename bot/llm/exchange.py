@@ -1,15 +1,17 @@
 """Turns a request into litellm's arguments, and litellm's response into a completion."""
 
 import base64
+import json
 import os
 from typing import Any
 
-from bot.domain.request import Completion, Message, Request, Usage
+from bot.domain.request import Completion, Message, Request, ToolCall, Usage
 
 from .destinations import redirections
 from .diagnosis import garbled, refused
 from .failures import Fault, ModelFailure
 from .profiles import CLAUDE_CACHE_WRITE, Profile
+from .written_calls import read_arguments
 
 NO_KEY = "no-key"
 """Clients insist on a key even for servers that want none."""
@@ -17,6 +19,9 @@ _MOST_CACHE_MARKS = 4
 _OPEN_MODEL_SAMPLERS = {"min_p", "repetition_penalty", "repeat_penalty"}
 # An address is part of the ordinary set-up of these, and their credentials are not one plain key.
 _CLOUDS = {"azure", "azure_ai", "bedrock", "vertex_ai"}
+# Where providers put the reasoning that they want back with a call: on the message, and on the call itself.
+_THOUGHTS = {"thinking_blocks", "reasoning_content", "reasoning_details", "reasoning_items"}
+_SIGNATURES = {"provider_specific_fields", "extra_content"}
 
 
 def arguments(profile: Profile, request: Request) -> dict[str, Any]:
@@ -24,10 +29,7 @@ def arguments(profile: Profile, request: Request) -> dict[str, Any]:
     marked = steady[-_MOST_CACHE_MARKS:] if profile.is_claude else []
     call: dict[str, Any] = {
         "model": profile.model,
-        "messages": [
-            {"role": message.role, "content": _content(message, profile.vision, place in marked)}
-            for place, message in enumerate(request.messages)
-        ],
+        "messages": [_message(profile, message, place in marked) for place, message in enumerate(request.messages)],
         "max_tokens": request.max_tokens,
         "timeout": profile.timeout,
         "max_retries": 0,
@@ -44,6 +46,10 @@ def arguments(profile: Profile, request: Request) -> dict[str, Any]:
     if profile.provider == "openai" and profile.sampling.reasoning_effort and not profile.ceilings:
         # litellm would drop it for a model that it does not list.
         call["allowed_openai_params"] = ["reasoning_effort"]
+    if request.tools:
+        call["tools"] = [{"type": "function", "function": tool.model_dump()} for tool in request.tools]
+        if not profile.ceilings:
+            call.setdefault("allowed_openai_params", []).append("tools")
     if request.json_schema is not None:
         schema = {"name": "answer", "schema": request.json_schema}
         call["response_format"] = {"type": "json_schema", "json_schema": schema}
@@ -58,6 +64,26 @@ def _sampling(profile: Profile) -> dict[str, Any]:
     elif profile.provider == "openai" and profile.ceilings:
         lacking = _OPEN_MODEL_SAMPLERS | {"top_k"}
     return profile.sampling.model_dump(exclude_none=True, exclude=lacking)
+
+
+def _message(profile: Profile, message: Message, marked: bool) -> dict[str, Any]:
+    sent: dict[str, Any] = {"role": message.role, "content": _content(message, profile.vision, marked)}
+    if message.tool_call_id is not None:
+        sent["tool_call_id"] = message.tool_call_id
+    if message.tool_calls:
+        # A fallback would refuse another model's signatures.
+        thoughts = message.thoughts if message.thoughts and message.thoughts["model"] == profile.model else {}
+        sent |= thoughts.get("message", {})
+        sent["tool_calls"] = [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": json.dumps(call.arguments or {}, ensure_ascii=False)},
+                **thoughts.get("calls", {}).get(call.id, {}),
+            }
+            for call in message.tool_calls
+        ]
+    return sent
 
 
 def _content(message: Message, vision: bool, marked: bool) -> str | list[dict[str, Any]]:
@@ -101,9 +127,38 @@ def completion(profile: Profile, response: Any) -> Completion:
     refusal = getattr(message, "refusal", None) or (message.provider_specific_fields or {}).get("refusal")
     if refusal or choice.finish_reason == "content_filter":
         raise refused(profile, billed=True)
+    calls = _calls(message)
     return Completion(
-        text=message.content or "", cut_off=choice.finish_reason == "length", usage=_usage(profile, response)
+        text=message.content or "",
+        cut_off=choice.finish_reason == "length",
+        usage=_usage(profile, response),
+        tool_calls=tuple(
+            ToolCall(id=key, name=call.function.name or "", arguments=read_arguments(call.function.arguments or "{}"))
+            for key, call in calls.items()
+        ),
+        thoughts=_thoughts(profile, message, calls) if calls else None,
     )
+
+
+def _calls(message: Any) -> dict[str, Any]:
+    """By an id of its own for each, which small servers do not always give."""
+    calls: dict[str, Any] = {}
+    for call in message.tool_calls or ():
+        # litellm appends Gemini's signature, which the call's own fields hold too.
+        key = (call.id or "").partition("__thought__")[0]
+        calls[key if key and key not in calls else f"{key}call{len(calls)}"] = call
+    return calls
+
+
+def _thoughts(profile: Profile, message: Any, calls: dict[str, Any]) -> dict[str, Any] | None:
+    fields = (message.provider_specific_fields or {}) | message.model_dump(exclude_none=True)
+    reasoning = {name: value for name, value in fields.items() if name in _THOUGHTS and value}
+    if "thinking_blocks" in reasoning:
+        reasoning.pop("reasoning_content", None)  # The same words, unsigned.
+    signatures = {key: call.model_dump(include=_SIGNATURES, exclude_none=True) for key, call in calls.items()}
+    if not reasoning and not any(signatures.values()):
+        return None
+    return {"model": profile.model, "message": reasoning, "calls": signatures}
 
 
 def _usage(profile: Profile, response: Any) -> Usage | None:

@@ -25,6 +25,7 @@ class Listing(Noun):
     """litellm's prefix for it."""
     context_tokens: int | None = None
     vision: bool = False
+    native_tools: bool = False
     thinks: bool = False
     """It reasons without being asked to."""
     always_thinks: bool = False
@@ -52,6 +53,7 @@ def read_listing(provider: str, entry: Mapping[str, Any]) -> Listing:
         provider=provider,
         context_tokens=entry.get("max_input_tokens") or None,
         vision=bool(entry.get("supports_vision")),
+        native_tools=bool(entry.get("supports_function_calling")),
         thinks=_thinks(entry),
         always_thinks=bool(entry.get("thinking_always_on")),
         input_usd_per_token=(input_usd or 0) if priced else None,

@@ -48,6 +48,7 @@ class Table(Sampling):
     reasoning_tokens: Annotated[int, Field(ge=0)] | None = None
     timeout: Annotated[float, Field(gt=0, le=3600)] | None = None
     vision: bool | None = None
+    native_tools: bool | None = None
     input_usd_per_million: Price | None = None
     output_usd_per_million: Price | None = None
     fallback: Annotated[str, Field(min_length=1)] | None = None

@@ -37,6 +37,8 @@ class Profile(Noun):
     sampling: Sampling = Sampling()
     timeout: float = 120
     vision: bool = False
+    native_tools: bool = False
+    """Whether it calls tools through its provider's API, rather than by writing the calls out."""
     input_usd_per_token: float | None = None
     output_usd_per_token: float | None = None
     ceilings: tuple[Ceiling, ...] = Field(default=(), repr=False)
@@ -177,12 +179,21 @@ def _profile(name: str, table: Table, model: str, listing: Listing) -> Profile:
         reasoning_tokens=min(reasoning_tokens, context_tokens // 4),
         sampling=Sampling(**table.model_dump(include=set(Sampling.model_fields))),
         vision=listing.vision,
+        native_tools=listing.native_tools,
         input_usd_per_token=listing.input_usd_per_token,
         output_usd_per_token=listing.output_usd_per_token,
         ceilings=listing.ceilings,
     )
     written = table.model_dump(
-        include={"api_key_env", "max_reply_tokens", "reasoning_tokens", "timeout", "vision", "fallback"},
+        include={
+            "api_key_env",
+            "max_reply_tokens",
+            "reasoning_tokens",
+            "timeout",
+            "vision",
+            "native_tools",
+            "fallback",
+        },
         exclude_none=True,
     )
     if table.input_usd_per_million is not None and table.output_usd_per_million is not None:
