@@ -334,7 +334,7 @@ async def test_pinned_memories_lead_and_an_agreement_stays_whole_among_many_matc
     for number in range(60):
         await remember(scene, "Mira", f"Kit owns hat {number}.")
     await remember(scene, "Mira", "Kit is left-handed.", pinned=True)
-    await time_passes(scene)
+    await write(scene, *["Rain falls."] * 300)
 
     told = await asked(scene, "who is to guard the cellar, with its casks and doors?")
 
@@ -346,7 +346,8 @@ async def test_pinned_memories_lead_and_an_agreement_stays_whole_among_many_matc
 async def test_a_small_context_recalls_less(tmp_path):
     async def recalled_with(context):
         (home := tmp_path / str(context)).mkdir()
-        async with house_at(home, profiles=[Profile(name="default", model="scripted", context=context)]) as house:
+        profile = Profile(name="default", model="scripted", context_tokens=context)
+        async with house_at(home, profiles=[profile]) as house:
             scene = await Scene.open(house, "Mira")
             await write(scene, *(f"The cellar has {number} doors, " + "and each creaks, " * 8 for number in range(9)))
             await write(scene, *["Rain falls."] * 300)
