@@ -1,0 +1,6 @@
+"""Keeps what is private out of a public reply."""
+
+from .covers import Embed, blown
+from .whispers import Whisper, take_whispers
+
+__all__ = ["Embed", "Whisper", "blown", "take_whispers"]

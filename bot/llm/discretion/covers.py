@@ -1,0 +1,168 @@
+"""Notices a public reply that gives a secret away."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from cachetools import LRUCache
+from numpy.typing import NDArray
+
+from bot.domain.words import UNSPACED
+
+from .sentences import Sentence, sentences
+
+Embed = Callable[[str], NDArray[np.float32] | None]
+"""One text to one unit vector; None while there is no model. Vectors are kept for as long as it is the same one."""
+
+
+class Thresholds(NamedTuple):
+    share: float
+    """How much of a secret sentence's wording gives it away."""
+    cosine: float
+    """How near in meaning does."""
+
+
+THRESHOLDS = Thresholds(share=0.6, cosine=0.65)
+"""Chosen by bench/covers.py, with all-MiniLM-L6-v2."""
+
+MOST_PAIRS = 8
+"""Of a reply's sentence and a secret's, compared by meaning."""
+_ENOUGH_WORDS = 5
+_PUBLIC_WEIGHT = 0.5
+_NEAREST_PUBLIC = 2
+_ALREADY_SAID = 0.8
+
+_UNSPACED = regex.compile(UNSPACED)
+_CODE_WORD = regex.compile(
+    r"\b(?:pass(?:word|phrase|code)|watchword|code ?(?:word|name)?|combination|(?:real|true) name)\b"
+    r"[^.:]{0,30}?(?: is|['’]s|:) \W?(?P<word>[^\s,;]++(?: [^\s,;]++)?)\W*+(?:$|,)",
+    regex.IGNORECASE,
+)
+
+_vectors: LRUCache[tuple[Embed, str], NDArray[np.float32]] = LRUCache(2048)
+_lock = threading.Lock()
+
+
+def blown(
+    reply: str,
+    secrets: Sequence[str],
+    public: Sequence[str],
+    embed: Embed | None = None,
+    *,
+    thresholds: Thresholds = THRESHOLDS,
+) -> int | None:
+    """The index of a secret that the reply gives away. With `embed` it blocks, and is safe to run in a thread."""
+    if not secrets:
+        return None
+    said = sentences(reply)
+    spoken = [stem for sentence in said for stem in sentence.stems]
+    terms, phrase = frozenset(spoken), "".join(sentence.phrase for sentence in said)
+    known = _Public(public)
+    touched = [
+        (index, secret) for index, text in enumerate(secrets) for secret in sentences(text) if secret.gist & terms
+    ]
+    for index, secret in touched:
+        if _quotes(said, phrase, secret, known) or _rewords(spoken, secret, known, thresholds.share):
+            return index
+    if embed:
+        pairs = [
+            (known.weight(shared) / known.weight(secret.gist), index, secret, sentence)
+            for index, secret in touched
+            if _size(secret.gist) >= 2 and not known.holds(secret.gist)
+            for sentence in said
+            if (shared := secret.gist & sentence.gist) and not known.holds(sentence.gist)
+        ]
+        for _, index, secret, sentence in sorted(pairs, key=lambda pair: -pair[0])[:MOST_PAIRS]:
+            if _means(sentence, secret, known, embed, thresholds.cosine):
+                return index
+    return None
+
+
+class _Public:
+    """What everyone knows. It is read only once a reply has a word in common with a secret."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for text in self._texts for sentence in sentences(text)]
+
+    @cached_property
+    def phrase(self) -> str:
+        return "".join(sentence.phrase for sentence in self.sentences)
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, sentence in enumerate(self.sentences):
+            for term in sentence.terms:
+                places.setdefault(term, []).append(place)
+        return places
+
+    def nearest(self, terms: Iterable[str], most: int) -> list[Sentence]:
+        counts = Counter(place for term in sorted(terms) for place in self.places.get(term, ()))
+        return [self.sentences[place] for place, _ in counts.most_common(most)]
+
+    def holds(self, terms: frozenset[str]) -> bool:
+        """In one sentence: the duke and the poison may both be known, and their connection still be secret."""
+        return any(terms <= sentence.terms for sentence in self.nearest(terms, 1))
+
+    def weight(self, terms: frozenset[str]) -> float:
+        """A word that has been used in public says less about where the speaker had it from."""
+        return _size(terms) - (1 - _PUBLIC_WEIGHT) * _size(term for term in terms if term in self.places)
+
+
+def _size(terms: Iterable[str]) -> float:
+    """In words. A script without spaces gives about three terms for each."""
+    return sum(1 if term.isascii() or not _UNSPACED.match(term) else 0.34 for term in terms)
+
+
+def _quotes(said: Sequence[Sentence], phrase: str, secret: Sentence, known: _Public) -> bool:
+    """For secrets too short to be told by a share of their words: "It was Bram", or a password by itself."""
+    code = _CODE_WORD.search(secret.text)
+    for part in sentences(code["word"]) if code else ():
+        if part.gist and part.phrase in phrase and part.phrase not in known.phrase:
+            return True
+    whole = secret.phrase in phrase if secret.phrase.count(" ") > 3 else any(secret.phrase == s.phrase for s in said)
+    return whole and secret.phrase not in known.phrase and not (len(secret.gist) > 1 and known.holds(secret.gist))
+
+
+def _rewords(spoken: Sequence[str], secret: Sentence, known: _Public, share: float) -> bool:
+    """Whether enough of the secret's words stand close together."""
+    hits = [place for place, stem in enumerate(spoken) if stem in secret.gist]
+    if len(hits) < 2:
+        return False
+    reach = 2 * len(secret.stems) + 1
+    for shared in {secret.gist.intersection(spoken[place : place + reach]) for place in hits}:
+        enough = _size(shared) >= 2 and known.weight(shared) >= min(share * known.weight(secret.gist), _ENOUGH_WORDS)
+        if enough and not known.holds(shared):
+            return True
+    return False
+
+
+def _means(sentence: Sentence, secret: Sentence, known: _Public, embed: Embed, least: float) -> bool:
+    nearness = _cosine(embed, sentence, secret)
+    return nearness >= least and not any(
+        _cosine(embed, sentence, other) >= nearness or _cosine(embed, secret, other) >= _ALREADY_SAID
+        for other in known.nearest(sentence.gist | secret.gist, _NEAREST_PUBLIC)
+    )
+
+
+def _cosine(embed: Embed, first: Sentence, second: Sentence) -> float:
+    one, other = _vector(embed, first.text), _vector(embed, second.text)
+    return 0 if one is None or other is None else float(one @ other)
+
+
+def _vector(embed: Embed, text: str) -> NDArray[np.float32] | None:
+    key = (embed, text[:1000])
+    with _lock:
+        vector = _vectors.get(key)
+    if vector is None and (vector := embed(key[1])) is not None:
+        with _lock:
+            _vectors[key] = vector
+    return vector

@@ -1,0 +1,61 @@
+"""A text as the sentences in which a secret might be told."""
+
+import threading
+import unicodedata
+from typing import NamedTuple
+
+import regex
+from cachetools import LRUCache, cached
+
+from bot.domain.prose import SENTENCE_END
+from bot.domain.words import stems
+
+_CACHED_CHARACTERS = 400_000
+_BREAK = regex.compile(rf"{SENTENCE_END.pattern}|\n")
+_WORD = regex.compile(r"[^\W_]++")
+_VOCATIVE = regex.compile(r"^\W*+\p{Lu}\p{Ll}++, |, (?:my )?\w++(?=\W*+$)")
+_COURTESY = regex.compile(r"(?i)\b(?:trust|believe|follow|forgive|help) (?:me|you)\b")
+# A hearer turns "I am" into "you are".
+_SAME = dict.fromkeys(["i", "you", "he", "she", "we", "they", "me", "him", "us", "them"], "you")
+_SAME |= dict.fromkeys(["my", "your", "his", "our", "their"], "your")
+_SAME |= dict.fromkeys(["am", "is", "are", "was", "were", "m", "s", "re"], "is")
+_SMALL_TALK = frozenset(
+    stems(
+        """thank thanks please sorry welcome hello goodbye good well right fine sure course indeed certainly really
+        evening morning night luck dear friend tell told say said speak talk word one anyone nobody anybody soul else
+        nothing anything something everything never ever always secret safe keep kept quiet silent lips sealed promise
+        swear worry careful care take understand understood agree agreed know knew see hear heard listen think mean
+        let go come get got make look wait later soon time moment need want must may might much glad happy kind nice
+        lovely alright calm stay act natural ready done deal noted matter way thing like appreciate telling count
+        mention breathe hush shh psst hey hi hmm ah merci gracias danke grazie obrigado спасибо
+        ありがとうございます わかりました 谢谢你 我知道了 我不会告诉任何人 감사합니다"""
+    )
+)
+
+
+class Sentence(NamedTuple):
+    text: str
+    stems: tuple[str, ...]
+    """In order."""
+    terms: frozenset[str]
+    phrase: str
+    """All its words, with a space at each end, to find it word for word."""
+    gist: frozenset[str]
+    """The terms that could make it a secret: none, if it is small talk."""
+
+
+@cached(LRUCache(_CACHED_CHARACTERS, lambda found: 1 + sum(len(each.text) for each in found)), lock=threading.Lock())
+def sentences(text: str) -> tuple[Sentence, ...]:
+    ends = [found.end() for found in _BREAK.finditer(text)]
+    parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return tuple(_sentence(part) for part in parts if _WORD.search(part))
+
+
+def _sentence(text: str) -> Sentence:
+    found = stems(text)
+    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    phrase = f" {' '.join(_SAME.get(word, word) for word in words)} "
+    is_small_talk = _SMALL_TALK.issuperset(stems(_COURTESY.sub("", _VOCATIVE.sub("", text))))
+    return Sentence(
+        text, tuple(found), frozenset(found), phrase, frozenset(() if is_small_talk else found) - _SMALL_TALK
+    )
