@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from itertools import count
 from random import Random
 
 import pytest
@@ -15,6 +16,19 @@ from tests.support.scene import GM, KIT, LOU, MAX, Scene
 
 CAST = ("Mira", "Bram", "Cato")
 CHAIN_CAP = 4
+MOST_STEPS = 1000
+
+
+@pytest.fixture(autouse=True)
+def no_endless_worker(monkeypatch):
+    """It ends in an incident, which fails the test instead of hanging it."""
+    step, steps = conductor._step, count()
+
+    async def counted(*arguments):
+        assert next(steps) < MOST_STEPS
+        return await step(*arguments)
+
+    monkeypatch.setattr(conductor, "_step", counted)
 
 
 def remark(chance):
@@ -61,20 +75,11 @@ async def meddle(scene, chance):
 
 
 @pytest.mark.parametrize("seed", range(5))
-async def test_the_worker_comes_to_rest_whatever_people_and_models_do(house, monkeypatch, seed):
-    scene, chance, moves = await Scene.open(house, *CAST), Random(seed), 50
+async def test_the_worker_comes_to_rest_whatever_people_and_models_do(house, seed):
+    scene, chance = await Scene.open(house, *CAST), Random(seed)
     troubles = (PASS, "", ModelFailure(Fault.TIMEOUT, "Too slow."))
     scene.model.voice = lambda call: chance.choice(troubles) if chance.random() < 0.3 else remark(chance)
-    step, steps = conductor._step, []
-
-    async def counted(*arguments):
-        steps.append(arguments)
-        # An endless worker ends here, and so fails the test instead of hanging it.
-        assert len(steps) < 20 * moves
-        return await step(*arguments)
-
-    monkeypatch.setattr(conductor, "_step", counted)
-    for _ in range(moves):
+    for _ in range(50):
         with suppress(SoireeError):
             await meddle(scene, chance)
         if chance.random() < 0.4:
