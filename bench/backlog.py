@@ -17,11 +17,11 @@ from bot.memory.librarian import CHAPTER, Librarian
 from bot.scenes.delivery import digest
 from bot.scenes.house import House
 from bot.storage import jobs, lines, memories, messages, outbox, salons, search_index
-from bot.storage.database import open_database
 
 from .cards import json_card
 from .clerk import fill_form
 from .embedding import MODEL, RandomVectors
+from .inline_database import inline_database
 from .model_server import STAFF, VOICE
 from .prose import Prose
 from .report import progress
@@ -40,11 +40,11 @@ async def long_campaign(stage, count, understudies=()):
     await stage.open_salon([LEAD])
     await stage.play_round()  # The bot makes its webhook.
     await stage.bot.stop()
-    with progress(f"Writing {count:,} lines"):
-        async with open_database(stage.home) as db:
-            remembered = await _Campaign(stage, db, count).write(understudies)
+    file = stage.home / "soiree.db"
+    with progress(f"Writing {count:,} lines"), inline_database(file) as db:
+        remembered = await _Campaign(stage, db, count).write(understudies)
     await stage.start()
-    return Filled(remembered, (stage.home / "soiree.db").stat().st_size / 2**20)
+    return Filled(remembered, file.stat().st_size / 2**20)
 
 
 class _ScriptedStaff:
@@ -55,6 +55,13 @@ class _ScriptedStaff:
         return Completion(text=fill_form(self._prose, [message.text for message in request.messages]))
 
 
+class _NothingRelated:
+    """The scripted staff never read the related memories that a real model is shown, and finding them is slow."""
+
+    async def memories_like(self, *_):
+        return []
+
+
 class _Campaign:
     def __init__(self, stage, db, count):
         self._guild, self._db, self._count, self._prose = stage.guild, db, count, Prose("backlog")
@@ -62,7 +69,7 @@ class _Campaign:
         profiles = load_profiles(stage.home / "profiles.toml", VOICE, STAFF)
         staff, vectors = _ScriptedStaff(), RandomVectors()
         self._house = House(db, stage.home, profiles, staff, Caps(), lambda: self._now, Random(0), vectors)
-        self._librarian = Librarian(db, self._house.cast, self._house.recall, self._house.librarian.clerk)
+        self._librarian = Librarian(db, self._house.cast, _NothingRelated(), self._house.librarian.clerk)
 
     async def write(self, understudies):
         """Gives how many memories the character is left with."""
