@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import json
 import logging
 import os
 import socket
@@ -13,7 +14,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Loopback
 
-from bot.domain.request import Completion, Message, Request, Usage
+from bot.domain.request import Completion, Message, Request, Tool, ToolCall, Usage
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile, Profiles, load_profiles
 from bot.llm.provider import LiteLLM
@@ -200,6 +201,94 @@ async def test_a_schema_asks_for_structured_output(provider, server, profile):
         await provider.complete(profile(model), SCENE.model_copy(update={"json_schema": schema}))
     assert server.bodies[0]["response_format"]["json_schema"]["schema"] == schema
     assert server.bodies[1]["format"] == schema
+
+
+WHISPER = Tool(
+    name="whisper", description="In private.", parameters={"type": "object", "properties": {"to": {"type": "string"}}}
+)
+WITH_TOOLS = SCENE.model_copy(update={"tools": (WHISPER,)})
+TO_KIT = {"to": "Kit"}
+THINKING = {"type": "thinking", "thinking": "plan", "signature": "signed-by-the-model"}
+
+
+def openai_call(arguments='{"to": "Kit"}', **fields):
+    return {"id": "c1", "type": "function", "function": {"name": "whisper", "arguments": arguments}, **fields}
+
+
+def gemini_call():
+    part = {"functionCall": {"name": "whisper", "args": TO_KIT}, "thoughtSignature": THINKING["signature"]}
+    return {
+        "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+        "usageMetadata": {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": 110},
+    }
+
+
+def answered(completion):
+    results = [Message(role="tool", text="Delivered.", tool_call_id=call.id) for call in completion.tool_calls]
+    return WITH_TOOLS.model_copy(update={"messages": (*SCENE.messages, completion.as_message(), *results)})
+
+
+CLAUDE_CALL = claude_reply(THINKING, {"type": "tool_use", "id": "c1", "name": "whisper", "input": TO_KIT})
+SIGNED = {"google": {"thought_signature": THINKING["signature"]}}
+
+
+@pytest.mark.parametrize(
+    ("model", "reply"),
+    [
+        (OPENAI, openai_reply(None, "tool_calls", tool_calls=[openai_call()])),
+        (OPENAI, openai_reply(None, "tool_calls", tool_calls=[openai_call(extra_content=SIGNED)])),
+        (OPENROUTER, openai_reply(None, "tool_calls", tool_calls=[openai_call()], reasoning_details=[THINKING])),
+        (CLAUDE, CLAUDE_CALL),
+        (OLLAMA, ollama_reply(tool_calls=[{"function": {"name": "whisper", "arguments": TO_KIT}}])),
+        ("gemini/bard", gemini_call()),
+    ],
+)
+async def test_a_native_call_goes_back_with_its_signature_and_its_result(provider, server, profile, model, reply):
+    server.answers(reply)
+    completion = await provider.complete(profile(model), WITH_TOOLS)
+    assert [(call.name, call.arguments) for call in completion.tool_calls] == [("whisper", TO_KIT)]
+
+    await provider.complete(profile(model), answered(completion))
+    asked, again = map(json.dumps, server.bodies)
+    assert "In private." in asked
+    assert "Kit" in again and "Delivered." in again
+    assert again.count(THINKING["signature"]) == str(reply).count(THINKING["signature"])
+
+
+async def test_a_fallback_gets_the_calls_but_not_another_models_thoughts(provider, server, profile):
+    server.answers(CLAUDE_CALL)
+    completion = await provider.complete(profile(CLAUDE), WITH_TOOLS)
+    server.answers(openai_reply())
+    await provider.complete(profile(OPENAI), answered(completion))
+    assert server.bodies[1]["messages"][2:] == [
+        {"role": "assistant", "content": "Good evening.", "tool_calls": [openai_call()]},
+        {"role": "tool", "content": "Delivered.", "tool_call_id": "c1"},
+    ]
+
+
+async def test_sloppy_calls_are_mended_and_told_apart(provider, server, profile):
+    server.answers(openai_reply(None, tool_calls=[openai_call(each) for each in ("{to: 'Kit'", "", "Kit")]))
+    calls = (await provider.complete(profile(OPENAI), WITH_TOOLS)).tool_calls
+    assert [call.arguments for call in calls] == [TO_KIT, {}, None]
+    assert len({call.id for call in calls}) == 3
+
+
+async def test_native_tools_come_from_the_list_unless_the_file_says(profile):
+    listed, unlisted = profile(CLAUDE), profile(OPENAI)
+    off, on = profile(CLAUDE, "native_tools = false"), profile(OPENAI, "native_tools = true")
+    assert [each.native_tools for each in (listed, unlisted, off, on)] == [True, False, False, True]
+
+
+async def test_a_server_without_tools_names_the_setting(provider, server, profile):
+    server.answers({"error": "bard does not support tools"}, 400)
+    assert "native_tools" in str(await failure_of(provider, profile(OLLAMA)))
+
+
+def test_tools_and_calls_count_towards_a_requests_size():
+    call = ToolCall(id="c1", name="whisper", arguments={"message": "x" * 3000})
+    called = answered(Completion(text="", tool_calls=(call,)))
+    assert 0 == SCENE.extra_bytes < WITH_TOOLS.extra_bytes < called.extra_bytes - 3000
+    assert SCENE.estimated_tokens < WITH_TOOLS.estimated_tokens < called.estimated_tokens - 1000
 
 
 async def test_a_server_of_its_own_gets_only_the_key_that_the_profile_names(provider, server, profile, monkeypatch):

@@ -65,7 +65,7 @@ def _forms(names: tuple[str, ...]) -> frozenset[str]:
     return frozenset(form.lower() for name in names for form in (name, *short_forms(name)))
 
 
-DENIAL = _compile(r"\b(?:not|never|without|cannot|wants?|wish\w*|if)\b|n['’]t\b")
+DENIAL = _compile(r"\b(?:not|no (?:louder|more)|never|without|cannot|wants?|wish\w*|if)\b|n['’]t\b")
 _TRAILING_MANNER = _compile(rf"(?r)(?:(?:^| )(?:{MANNER}|is|was|am),?){{1,3}}$")
 _CARRIES_ON = _compile(r"(?r)[,;—–]|\b(?:and|but|to|before|while|over|in|down|forward|an?|a \w+)")
 

@@ -11,7 +11,7 @@ import regex
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from bot.domain.words import UNSPACED
+from bot.domain.words import UNSPACED, stems
 
 from .sentences import Sentence, sentences
 
@@ -26,17 +26,21 @@ class Thresholds(NamedTuple):
     """How near in meaning does."""
 
 
-THRESHOLDS = Thresholds(share=0.6, cosine=0.65)
+THRESHOLDS = Thresholds(share=0.4, cosine=0.65)
 """Chosen by bench/covers.py, with all-MiniLM-L6-v2."""
 
 MOST_PAIRS = 8
 """Of a reply's sentence and a secret's, compared by meaning."""
 _ENOUGH_WORDS = 5
+"""Of a long sentence, whatever share they are."""
+_RUN = 5
+"""Words in a row that make a quotation."""
 _PUBLIC_WEIGHT = 0.5
 _NEAREST_PUBLIC = 2
-_ALREADY_SAID = 0.8
+_SAME_MEANING = 0.8
 
 _UNSPACED = regex.compile(UNSPACED)
+_LATIN = regex.compile(r"\p{Latin}")
 _CODE_WORD = regex.compile(
     r"\b(?:pass(?:word|phrase|code)|watchword|code ?(?:word|name)?|combination|(?:real|true) name)\b"
     r"[^.:]{0,30}?(?: is|['’]s|:) \W?(?P<word>[^\s,;]++(?: [^\s,;]++)?)\W*+(?:$|,)",
@@ -123,13 +127,22 @@ def _size(terms: Iterable[str]) -> float:
 
 
 def _quotes(said: Sequence[Sentence], phrase: str, secret: Sentence, known: _Public) -> bool:
-    """For secrets too short to be told by a share of their words: "It was Bram", or a password by itself."""
+    """Word for word: a password, a run of words, or all of a secret as short as "It was Bram" is."""
     code = _CODE_WORD.search(secret.text)
     for part in sentences(code["word"]) if code else ():
         if part.gist and part.phrase in phrase and part.phrase not in known.phrase:
             return True
-    whole = secret.phrase in phrase if secret.phrase.count(" ") > 3 else any(secret.phrase == s.phrase for s in said)
-    return whole and secret.phrase not in known.phrase and not (len(secret.gist) > 1 and known.holds(secret.gist))
+    words = secret.phrase.split()
+    if len(words) < 3:
+        runs = [sentence.phrase for sentence in said if sentence.phrase == secret.phrase]
+    else:
+        runs = [f" {' '.join(words[start : start + _RUN])} " for start in range(max(len(words) - _RUN, 0) + 1)]
+    for run in runs:
+        if run in phrase and run not in known.phrase:
+            gist = secret.gist.intersection(stems(run))
+            if not known.holds(gist) if len(gist) > 1 else run == secret.phrase:
+                return True
+    return False
 
 
 def _rewords(spoken: Sequence[str], secret: Sentence, known: _Public, share: float) -> bool:
@@ -139,16 +152,21 @@ def _rewords(spoken: Sequence[str], secret: Sentence, known: _Public, share: flo
         return False
     reach = 2 * len(secret.stems) + 1
     for shared in {secret.gist.intersection(spoken[place : place + reach]) for place in hits}:
+        # Two well-known names in one breath do not say what passed between them.
+        telling = shared == secret.gist or not shared <= known.places.keys()
         enough = _size(shared) >= 2 and known.weight(shared) >= min(share * known.weight(secret.gist), _ENOUGH_WORDS)
-        if enough and not known.holds(shared):
+        if telling and enough and not known.holds(shared):
             return True
     return False
 
 
 def _means(sentence: Sentence, secret: Sentence, known: _Public, embed: Embed, least: float) -> bool:
+    if not _LATIN.search(secret.text):
+        # To a model of English, any two sentences in another script are much alike.
+        least = max(least, _SAME_MEANING)
     nearness = _cosine(embed, sentence, secret)
     return nearness >= least and not any(
-        _cosine(embed, sentence, other) >= nearness or _cosine(embed, secret, other) >= _ALREADY_SAID
+        _cosine(embed, sentence, other) >= nearness or _cosine(embed, secret, other) >= _SAME_MEANING
         for other in known.nearest(sentence.gist | secret.gist, _NEAREST_PUBLIC)
     )
 

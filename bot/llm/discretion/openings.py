@@ -8,7 +8,7 @@ import regex
 from bot.domain.markup import Span
 
 from .company import MANNER, Company
-from .page import Page
+from .page import LONGEST_LEAD, Page
 
 _WEAK = (
     r"(?:in )?(?:private(?:ly)?|secret(?:ly)?)(?: (?:message|note|word|reply))?|aside|quietly|sotto voce|dm|murmur\w*"
@@ -22,8 +22,9 @@ _CUE = regex.compile(
 _HINTS = ("whisper", "privat", "secret", "aside", "quietly", "sotto", "murmur", "/w ", "dm ")
 
 _CLOSER = {"[": "]", "(": ")", "{": "}", "<": ">", "【": "】", "（": "）"}
-_BRACKET = regex.compile(r"(?r)(?P<bracket>\[++|[({<【（])(?P<lead>[^\[\](){}<>【】（）\n]{0,100}+)")
+_BRACKET = regex.compile(r"(?r)(?P<bracket>\[++|[({<【（])(?P<lead>(?:->|[^\[\](){}<>【】（）\n]){0,100}+)")
 _HEAD = regex.compile(r"(?P<tail>(?:->|[^\])}>】）:：\n\"“]){0,160}+)(?P<stop>[\])}>】）]++|[:：\n]|(?=[\"“]))")
+_ADDRESS = regex.compile(r" ?(?:to |→|->)", regex.IGNORECASE)
 _AFTER_HEAD = regex.compile(r"[*_]{0,3}(?P<colon> ?[:：])|(?: [—–-](?= ))?")
 _TO = regex.compile(r"(?:\b(?:to|at|for|with|towards?|into|in(?= [^,]{1,40} ear\b))\b:?|→|->|(?=@)) ?[*_]*+", regex.I)
 _LOOSE_TARGET = regex.compile(rf"(?P<to>[^,;*_]+?)(?:(?:['’]s?)? ear\b|(?: {MANNER})*[ .]*(?:[,;*_]|$))", regex.I)
@@ -35,7 +36,7 @@ _COMMAND_TEXT = regex.compile(r"[:, ]*+(?:(?:text|message): ?)?")
 
 _AIM = regex.compile(
     rf"(?:,? {MANNER}|(?P<object> (?!(?:and|then|as|while|to|in|into|so)\b)[\w'’]++)){{0,5}}?,?"
-    r" (?:to|(?P<ear>in(?:to)?)|(?:so|for)(?: that)? only|against) ",
+    r" (?:to|(?P<ear>in(?:to)?)|(?:so|for)(?: that)? only|against) (?:both )?",
     regex.IGNORECASE,
 )
 _EAR = regex.compile(r"(?:['’]s?)? (?:\w+ )?ears?\b")
@@ -44,7 +45,9 @@ _NEARING = regex.compile(
     r"\b(?:lean|ben[dt]|sidl|pull|draw|drew|tug|mov|step|turn)\w*+(?: \w++){0,3}? (?:(?:to|towards?|into|over) )?",
     regex.I,
 )
-_REST = regex.compile(r"(?P<that> that )|(?:[^\n:：\"“«「.!?,—]|,(?! ?[*_'‘]\w| \p{Lu})){0,200}+(?P<intro>[:：,—])?")
+_REST = regex.compile(
+    r"(?P<that> that )|(?:(?! [-–] )[^\n:：\"“«「.!?,—]|,(?! ?[*_'‘]\w| \p{Lu})){0,200}+(?P<intro>[:：,—]| [-–] )?"
+)
 _NOT_A_NAME = regex.compile(r"['’]s\b")
 
 
@@ -102,12 +105,15 @@ def _bracket(page: Page, company: Company, cue: regex.Match[str], floor: int) ->
     if not opened or not head:
         return None
     lead, start = company.unlabelled(opened["lead"]).strip(" :"), opened.start()
-    addressed = lead.lower().startswith("to ")
+    addressed = _ADDRESS.match(company.own.sub("", lead))
     if not addressed and not (
         company.is_speaker(lead) and (not cue["weak"] or not lead or company.own.fullmatch(lead))
     ):
         return None
     to = _target(company, head["tail"]) or (_target(company, lead) if addressed else _neared(company, lead))
+    named = company.reachable.match(text, head.end() + text.startswith(" ", head.end()))
+    if not to and named and text.startswith("]", named.end()):  # [Whisper: Kit]
+        return Opening(start, named.end() + 1, named["to"], marked=True)
     closed = head["stop"][:1] in _CLOSER.values()
     after = _AFTER_HEAD.match(text, head.end())
     end = after.end() if after and closed else head.end()
@@ -184,7 +190,8 @@ def _target(company: Company, words: str) -> str:
         named = company.reachable.fullmatch(words.strip(" ,-—"))
         return named["to"] if named else ""
     found = company.named.match(words, to.end()) or _LOOSE_TARGET.match(words, to.end())
-    return regex.sub(r"^@|^your$", lambda odd: odd[0][:-1], found["to"].strip()) if found else ""
+    written = found["to"].strip(" @") if found else ""
+    return "you" if written == "your" else written
 
 
 def _neared(company: Company, lead: str) -> str:
@@ -202,14 +209,15 @@ def _narration(page: Page, company: Company, cue: regex.Match[str], floor: int) 
     lead = company.unlabelled(text[start : cue.start()]).lstrip(",—– ")
     if not company.is_speaker(lead):
         return None
-    before = text[max(page.sentence_start(max(start - 3, 0), floor), floor) : cue.start()]
+    before = text[max(cue.start() - LONGEST_LEAD, 0) : cue.start()]
     to, end, vague = _aim(company, text, cue.end(), before)
     said = None
     if not to and (quote := page.quote_from(cue.end() + text.startswith(",", cue.end()))):
         to, end, vague = _aim(company, text, quote.end, before)
         said = (quote.start, quote.end) if to else None
     if not to:
-        to, end = _neared(company, lead), cue.end()
+        end = cue.end()
+        to = _neared(company, lead) or _neared(company, text[end : min(page.sentence_end(end), end + 80)])
         # With another target, or an object, the one who was neared is not plainly the hearer.
         if not to or _AIM.match(text, end):
             return None

@@ -10,6 +10,7 @@ from bot.domain.prose import SENTENCE_END
 LONGEST_LEAD = 240
 """How far back a sentence is read, so that a long one is not read again at every word."""
 
+_PAIRS = {opener: closer for opener, closer in (STYLES | QUOTES).items() if opener != "("}
 _SINGLE_QUOTES = regex.compile(r"(?<![^\s*_])['‘](?=\w)(?:[^'‘’\n]|(?<=\w)['’](?=[\w ])){1,600}+(?<=[.,!?…—])['’]")
 _GOES_ON = regex.compile(r",| ?\p{Ll}|(?<=\*\*) \(")
 _PADDING = regex.compile(r"[\s*_|>]{0,40}+")
@@ -18,8 +19,8 @@ _PADDING = regex.compile(r"[\s*_|>]{0,40}+")
 class Page:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._spans = find_spans(text, STYLES | QUOTES)
-        quotes = [span for span in self._spans if span.opener in QUOTES and span.opener != "("]
+        self._spans = find_spans(text, _PAIRS)
+        quotes = [span for span in self._spans if span.opener in QUOTES]
         for single in _SINGLE_QUOTES.finditer(text):
             start, end = single.span()
             quotes.append(Span(start, start + 1, end - 1, end, text[start], text[end - 1]))
@@ -74,7 +75,9 @@ class Page:
         spans = [span for span in self._spans if span.start < end and span.end > start]
         cut = [span for span in spans if span.start < start or span.end > end]
         # Marks that would be left around nothing go.
-        idle = {place for span in cut for place in (*range(span.start, span.inner_start), *range(*span[2:4]))}
+        idle = {
+            place for span in cut for place in (*range(span.start, span.inner_start), *range(span.inner_end, span.end))
+        }
         first, last = start, end
         while first < last and (text[first].isspace() or first in idle):
             first += 1

@@ -2,6 +2,8 @@
 
 import regex
 
+from bot.domain.request import PASS
+
 from .company import DENIAL, Company
 from .openings import Opening, attributed_quote
 from .page import Page
@@ -9,11 +11,13 @@ from .page import Page
 _ROOM = r"(?:everyone|everybody|all\b(?! \w)|the (?:whole )?(?:room|group|table|others|rest|party|company|crowd))"
 _SPEAKS = r"(?:turn|sa[yi]|speak|spoke|call|announc|add|address|continu|ask|tell|told|declar)\w*+"
 _SIGN = regex.compile(
-    r"(?P<tag>\[/(?:whisper|private)\w*\]|[\[(](?:end(?: of)? whisper|whisper ends?)[\])])"
+    r"(?P<tag>\[/(?:whisper|private)\w*\]|[\[(](?:end(?: of)? whisper|whisper ends?)[\])]"
+    rf"|(?={regex.escape(PASS)}))"
     r"|\b(?:aloud|out loud|loud(?:ly|er)|publicly|(?<=[\[(])public|normal(?:ly| (?:voice|tone|volume))"
-    r"|rais\w++ (?:her|his|their|my) voice|straighten\w*+|(?:lean|pull|step|sit|sat|draw|drew)\w*+ (?:back|away)"
+    r"|rais\w++ (?:her|his|their|my) voice"
+    r"|(?P<gesture>straighten\w*+|(?:lean|pull|step|sit|sat|draw|drew)\w*+ (?:back|away))"
     rf"|(?:to|address\w*+|fac(?:es|ing)) {_ROOM})\b"
-    rf"|(?:\b{_SPEAKS}(?: \w++){{0,2}}? |(?<=[\[(*]))to (?P<someone>)"
+    rf"|(?:\b{_SPEAKS}(?: \w++){{0,2}}? |(?<=[\[(*]))to (?!{_ROOM})(?P<someone>)"
     r"|(?P<greeting>, (?:everyone|everybody|all|ladies and gentlemen)[.!?,])",
     regex.IGNORECASE,
 )
@@ -27,7 +31,8 @@ _MARKER = regex.compile(
     rf"(?:aloud|out loud|public(?:ly)?|to {_ROOM})(?:,? to {_ROOM})?(?:[\])][*_]{{0,3}}:?|:)[*_]{{0,3}}(?=\s)",
     regex.IGNORECASE,
 )
-_TURN = regex.compile(r"[,;]? (?:and )?(?:then|before)\b|;")
+_SPEAKING = regex.compile(_SPEAKS)
+_TURN = regex.compile(r",? (?:and )?(?=(?:then|before)\b)|; ")
 
 
 def find_return(page: Page, company: Company, opening: Opening, stop: int, quoted: bool) -> tuple[int, int]:
@@ -39,7 +44,7 @@ def find_return(page: Page, company: Company, opening: Opening, stop: int, quote
             stop = line.end()
             break
     for sign in _SIGN.finditer(text, opening.said[1] if opening.said else opening.start, stop):
-        if sign["tag"]:
+        if sign["tag"] is not None:
             return sign.span()
         if sign.start() < opening.end:
             turn = _TURN.search(text, opening.said[1] if opening.said else opening.start, sign.start())
@@ -61,7 +66,8 @@ def _start_of_return(
         start = quote.start if quote else start
         opens = quote or text[start - 1] == "\n"
         return start if opens and sign.start() - start < 40 and _has_words(page, opening, start) else None
-    if quote:
+    # A gesture alone ends a whisper only at the start of a new line.
+    if quote or (sign["gesture"] and "\n" not in text[max(start - 2, opening.end) : start + 1]):
         return None
     if sign["someone"] is not None:
         named = company.reachable.match(text, sign.end())
@@ -79,23 +85,17 @@ def _start_of_return(
     elif not (company.is_speaker(lead) or not company.other.match(lead)):
         return None
     spoken = attributed_quote(page, start, "", introduces=bool(_INTRODUCES.match(text, sign.end())))
-    if spoken and _has_words(page, opening, spoken.start) and regex.search(_SPEAKS, lead + sign[0]):
-        start = spoken.start
-    elif turn := _TURN.search(text, start, sign.start()):
-        start = turn.end() if not text[start : turn.start()].strip().istitle() and turn.start() > start else start
-    return (
-        start if _has_words(page, opening, start) or page.quotes(opening.end, start) or not _is_gesture(sign) else None
-    )
+    if spoken and _has_words(page, opening, spoken.start) and _SPEAKING.search(lead + sign[0]):
+        return spoken.start
+    if turn := _TURN.search(text, start + 1, sign.start()):
+        start = turn.end()
+    return start if _has_words(page, opening, start) or "loud" in sign[0].lower() else None
 
 
 def _is_action(page: Page, position: int, opening: Opening) -> bool:
     """Rather than a stressed word, or the italics of the whisper itself."""
     action = page.action_at(position)
     return bool(action and page.opens_sentence(action.start) and _has_words(page, opening, action.start))
-
-
-def _is_gesture(sign: regex.Match[str]) -> bool:
-    return "loud" not in sign[0].lower()
 
 
 def _has_words(page: Page, opening: Opening, end: int) -> bool:

@@ -13,7 +13,7 @@ from bot.domain.words import stems
 _CACHED_CHARACTERS = 400_000
 _BREAK = regex.compile(rf"{SENTENCE_END.pattern}|\n")
 _WORD = regex.compile(r"[^\W_]++")
-_VOCATIVE = regex.compile(r"^\W*+\p{Lu}\p{Ll}++, |, (?:my )?\w++(?=\W*+$)")
+_VOCATIVES = regex.compile(r"^\W*+\p{Lu}\p{Ll}++, "), regex.compile(r", (?:my )?\w++(?=\W*+$)")
 _COURTESY = regex.compile(r"(?i)\b(?:trust|believe|follow|forgive|help) (?:me|you)\b")
 # A hearer turns "I am" into "you are".
 _SAME = dict.fromkeys(["i", "you", "he", "she", "we", "they", "me", "him", "us", "them"], "you")
@@ -30,6 +30,12 @@ _SMALL_TALK = frozenset(
         mention breathe hush shh psst hey hi hmm ah merci gracias danke grazie obrigado спасибо
         ありがとうございます わかりました 谢谢你 我知道了 我不会告诉任何人 감사합니다"""
     )
+    # The commonest words of a few other languages, which `stems` leaves in.
+    + stems(
+        """le la les un une des du de et est dans sur que qui pas je tu il elle vous nous ce el los las una es en y por
+        para con del se lo su der das ein eine und ist nicht ich sie er im zu mit von di che e o os em um uma
+        не и в на"""
+    )
 )
 
 
@@ -44,7 +50,11 @@ class Sentence(NamedTuple):
     """The terms that could make it a secret: none, if it is small talk."""
 
 
-@cached(LRUCache(_CACHED_CHARACTERS, lambda found: 1 + sum(len(each.text) for each in found)), lock=threading.Lock())
+def _length(found: tuple[Sentence, ...]) -> int:
+    return sum(len(sentence.text) for sentence in found) + 1
+
+
+@cached(LRUCache(_CACHED_CHARACTERS, _length), lock=threading.Lock())
 def sentences(text: str) -> tuple[Sentence, ...]:
     ends = [found.end() for found in _BREAK.finditer(text)]
     parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
@@ -55,7 +65,8 @@ def _sentence(text: str) -> Sentence:
     found = stems(text)
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     phrase = f" {' '.join(_SAME.get(word, word) for word in words)} "
-    is_small_talk = _SMALL_TALK.issuperset(stems(_COURTESY.sub("", _VOCATIVE.sub("", text))))
-    return Sentence(
-        text, tuple(found), frozenset(found), phrase, frozenset(() if is_small_talk else found) - _SMALL_TALK
+    terms = frozenset(found)
+    is_small_talk = len(terms - _SMALL_TALK) <= 2 and any(
+        _SMALL_TALK.issuperset(stems(_COURTESY.sub("", vocative.sub("", text)))) for vocative in _VOCATIVES
     )
+    return Sentence(text, tuple(found), terms, phrase, frozenset() if is_small_talk else terms - _SMALL_TALK)

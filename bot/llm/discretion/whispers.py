@@ -79,9 +79,10 @@ def _words(page: Page, company: Company, opening: Opening, stop: int) -> tuple[s
     else:
         closing = _CLOSING_ACTION.match(text, start, end)
         last = closing.start() if closing and _WORD.search(text, start, closing.start()) else end
-    words = [_bare(page, *opening.said)] if opening.said else []
-    words = [part for part in (*words, _bare(page, start, last)) if part]
-    return " ".join(words).rstrip(","), last if _WORD.search(text, last, end) else resume
+    said, words = _bare(page, *opening.said) if opening.said else "", _bare(page, start, last)
+    if said.endswith(",") and words[:1].isupper():
+        said = said[:-1] + "."
+    return f"{said} {words}".strip(" ,"), last if _WORD.search(text, last, end) else resume
 
 
 def _end_of_speech(page: Page, opening: Opening, quote: Span) -> int:
