@@ -49,9 +49,7 @@ def report(cases, embed):
     secrets = {case["secret"] for case in cases}
     strangers = [(case["reply"], sorted(secrets - {case["secret"]}), case["public"]) for case in cases]
     alarms = (sum(blown(*stranger, way) is not None for stranger in strangers) for way in (None, embed))
-    print(
-        f"| False alarms: on the {len(secrets) - 1} other secrets | {len(cases)} | {' | '.join(map(str, alarms))} |"
-    )
+    print(f"| False alarms: on the {len(secrets) - 1} other secrets | {len(cases)} | {' | '.join(map(str, alarms))} |")
 
 
 def main():
