@@ -4,12 +4,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import controls
+from bot.discord_io import controls, suggestions
 from bot.discord_io.answers import Interaction, answer, defer
 from bot.discord_io.incoming import person_of
 from bot.discord_io.visits import Visit, needs
 from bot.domain.errors import SoireeError
 from bot.scenes import campaigns, roles
+from bot.scenes.confidences import carina
 from bot.scenes.host import listed, mentions, plain
 from bot.scenes.roles import Role
 from bot.storage import campaigns as stored
@@ -44,6 +45,19 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="The camp
         visit = Visit.of(interaction)
         await campaigns.rename(visit.house, visit.salon, name)
         await answer(interaction, "Renamed.")
+
+    @app_commands.command(name="open-to-questions", extras=needs(Role.CAMPAIGN_GM))
+    @app_commands.describe(character="Who", opened="False closes them again")
+    @app_commands.autocomplete(character=suggestions.cast)
+    async def open_to_questions(self, interaction: Interaction, character: str, opened: bool = True) -> None:
+        """Let players and the cast question a character through Carina, and write to it off the scene"""
+        visit = Visit.of(interaction)
+        found = await visit.house.cast.find(visit.server.id, character)
+        await carina.set_opened(visit.house, visit.salon, found, opened=opened)
+        warning = "It answers from its sheet and its memories, secrets included."
+        await answer(
+            interaction, f"{plain(found.name)} " + (f"takes questions. {warning}" if opened else "takes none.")
+        )
 
     @app_commands.command(name="add-gm", extras=needs(Role.CAMPAIGN_GM))
     @app_commands.describe(member="Someone with Manage Server or the game masters' role")

@@ -14,6 +14,8 @@ Write in a Salon, and the characters answer. Name one, or reply to it, to have i
 - Edit or delete a message, and the story changes with it.
 - React to the answer to your line with 🔁 for another try, or ⏪ for the one before.
 - `/nudge` calls on a character. `/salon status` shows who is here, and `/recap` the story so far.
+- `/whisper` says something in private, and you can carry on by DM. `/inbox` keeps all of it.
+- `/mail` sends a letter, and `/ask` a question, to someone who is not here.
 - `/persona set` gives you a name in the story. `/privacy` says where your words go."""
 
 MODERATING = """## Moderating
@@ -24,6 +26,7 @@ RUNNING = """## Running a scene
 2. Choose the cast on the panel, and press **Begin**. Three characters come with the house.
 3. `/character import` adds your own from a card, and `/character create` from a form.
 - `((! The lights go out.))` is a stage direction, which the cast takes as fact.
+- `/inform` has a character know something, `/announce` says it aloud, and `/whispers show` has every secret.
 - `/salon settings` sets the pace. `/salon speak` and `/salon rewind` steer the story.
 - A message's **Apps** menu has Regenerate, Edit line and Inspect.
 - `/memory` shows and corrects what a character remembers, and `/scene` how things stand.

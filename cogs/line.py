@@ -3,7 +3,7 @@
 from discord import Message, app_commands
 from discord.ext import commands
 
-from bot.discord_io import controls, reports
+from bot.discord_io import controls, held_replies, reports
 from bot.discord_io.answers import Interaction, answer, defer, redraw, text_file
 from bot.discord_io.links import message_id
 from bot.discord_io.visits import Visit, needs
@@ -41,6 +41,11 @@ class LineCommands(commands.GroupCog, name="line", description="Change or look i
     async def inspect(self, interaction: Interaction, message: str | None = None) -> None:
         """See what a turn was told, and what it cost"""
         await _inspect(interaction, message_id(message))
+
+    @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
+    async def held(self, interaction: Interaction) -> None:
+        """Post or drop a reply that waits for a game master"""
+        await held_replies.show(interaction)
 
     @app_commands.command(extras=needs(Role.MODERATOR))
     @app_commands.describe(message=_LINK)

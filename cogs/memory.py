@@ -21,12 +21,10 @@ from bot.storage import characters, jobs, memories
 _GM = needs(Role.CAMPAIGN_GM)
 
 
+@suggestions.guarded
 async def _memories(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     visit = Visit.of(interaction)
-    try:
-        character = await _character(interaction, interaction.namespace.character or "")
-    except SoireeError:
-        return []
+    character = await _character(interaction, interaction.namespace.character or "")
     key, known = name_key(typed), await memories.of_character(visit.house.db, visit.salon.campaign.id, character.id)
     found = [memory for memory in reversed(known) if key in f"#{memory.id} {memory.text.casefold()}"][:MAX_OPTIONS]
     return [app_commands.Choice(name=shortened(f"#{each.id} {each.text}", 100), value=str(each.id)) for each in found]

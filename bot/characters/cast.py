@@ -11,6 +11,7 @@ from pathlib import Path
 from bot.domain.base import name_key
 from bot.domain.character import MAX_NAME, Character, Sheet
 from bot.domain.errors import BrokenFile, SoireeError
+from bot.domain.lookup import bearers
 from bot.resources import STARTER_CAST
 from bot.storage import characters, servers
 from bot.storage.database import Database
@@ -58,11 +59,10 @@ class Cast:
 
     async def pick(self, among: Sequence[Character], name: str, where: str) -> Character:
         """By its name in any letter case, or by an alias or a word of its name that only it has."""
-        key = name_key(name)
-        found = [character for character in among if name_key(character.name) == key]
+        found = [character for character in among if name_key(character.name) == name_key(name)]
         if not found:
             sheets = await self.sheets(among)
-            found = [character for character in among if key in _also_called(character, sheets[character.id])]
+            found = bearers(name, {character: names_of(character, sheets[character.id]) for character in among})
         if len(found) == 1:
             return found[0]
         names = ", ".join(character.name for character in (found or among)[:15])
@@ -174,5 +174,5 @@ def _free(name: str, taken: set[str]) -> str:
     return next(each for each in numbered if name_key(each) not in taken) if name_key(name) in taken else name
 
 
-def _also_called(character: Character, sheet: Sheet | BrokenFile) -> set[str]:
-    return {*name_key(character.name).split(), *map(name_key, sheet.names if isinstance(sheet, Sheet) else ())}
+def names_of(character: Character, sheet: Sheet | BrokenFile) -> tuple[str, ...]:
+    return (character.name, *sheet.names[1:]) if isinstance(sheet, Sheet) else (character.name,)

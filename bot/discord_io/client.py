@@ -18,6 +18,7 @@ from bot.scenes.house import House
 from . import controls
 from .answers import Interaction
 from .delivery import DiscordDelivery
+from .direct_messages import DirectMessages
 from .listener import Listener
 from .patrons import Patrons
 from .visits import Tree
@@ -25,7 +26,7 @@ from .visits import Tree
 log = logging.getLogger(__name__)
 
 INTENTS = discord.Intents(
-    guilds=True, guild_messages=True, message_content=True, guild_reactions=True, guild_typing=True, webhooks=True
+    guilds=True, messages=True, message_content=True, guild_reactions=True, guild_typing=True, webhooks=True
 )
 
 
@@ -44,11 +45,12 @@ class Soiree(commands.AutoShardedBot):
         )
         self.house = house
         self.patrons = Patrons(self, server_ids)
-        self._delivery = house.delivery = DiscordDelivery(self, house)
+        self.delivery = house.delivery = DiscordDelivery(self, house)
 
     async def setup_hook(self) -> None:
         await running.recover(self.house)
-        await self.add_cog(Listener(self, self.house, self._delivery, self.patrons))
+        await self.add_cog(Listener(self, self.house, self.delivery, self.patrons))
+        await self.add_cog(DirectMessages(self, self.house, self.patrons))
         for module in pkgutil.iter_modules(import_module(COGS).__path__):
             await import_module(f"{COGS}.{module.name}").setup(self)
         await self.tree.sync()

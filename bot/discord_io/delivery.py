@@ -18,17 +18,18 @@ from . import channels
 from .channels import UNKNOWN_MESSAGE, UNKNOWN_WEBHOOK, Channel, obstacles
 from .gallery import Gallery
 from .names import webhook_name
+from .private_delivery import PrivateDelivery
 from .webhooks import NoWebhook, Webhooks
 
 SLOW = 1.0
 """Seconds after which a reply shows the typing indicator."""
 
 
-class DiscordDelivery:
+class DiscordDelivery(PrivateDelivery):
     def __init__(self, client: discord.Client, house: House) -> None:
-        self._client = client
+        super().__init__(client)
         self.webhooks = Webhooks()
-        self.gallery = Gallery(house)
+        self.gallery = Gallery(client, house)
         self._explained: set[int] = set()
 
     async def post(self, place: Place, text: str, voice: Voice | None) -> Post:
@@ -102,26 +103,20 @@ class DiscordDelivery:
         finally:
             showing.cancel()
 
-    async def tell(self, account_id: int, text: str) -> bool:
-        try:
-            with obstacles():
-                await (await self._client.create_dm(discord.Object(account_id))).send(text)
-        except Undeliverable:
-            return False
-        return True
-
     async def _usable(self, place: Place) -> Channel:
         channel = await channels.locate(self._client, place)
         channels.check_usable(channel)
         return channel
 
     async def _post_as(self, channel: Channel, text: str, voice: Voice) -> Post:
-        face = await self.gallery.address(channel, voice.character) or discord.utils.MISSING
+        face = await self.gallery.address(channel, voice.character) if voice.character else None
         for _ in range(2):
             hook = await self.webhooks.get(channel)
             with self._unless_gone(channel):
                 name = webhook_name(voice.name)
-                message = await hook.send(text, username=name, avatar_url=face, wait=True, **_thread(channel))
+                message = await hook.send(
+                    text, username=name, avatar_url=face or discord.utils.MISSING, wait=True, **_thread(channel)
+                )
                 self._explained.discard(channel.id)
                 return Post(message_id=message.id, webhook_id=hook.id)
         raise Undeliverable(Obstacle.PASSING, "The channel's webhook keeps being deleted.")

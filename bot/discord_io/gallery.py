@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 
 class Gallery:
-    def __init__(self, house: House) -> None:
-        self._house = house
+    def __init__(self, client: discord.Client, house: House) -> None:
+        self._client, self._house = client, house
         self._addresses: dict[tuple[int, str], str | None] = {}
 
     async def address(self, channel: Channel, character: Character) -> str | None:
@@ -30,7 +30,7 @@ class Gallery:
             return None
         key = character.server_id, sheet.portrait.digest
         if key not in self._addresses:
-            known = await portraits.address(self._house.db, *key)
+            known = await self._still_hanging(await portraits.find(self._house.db, *key))
             if not known and not channel.permissions_for(channel.guild.me).attach_files:
                 return None
             self._addresses[key] = known or await self._hang(channel, character, sheet.portrait)
@@ -43,6 +43,18 @@ class Gallery:
             async with self._house.db.transaction() as tx:
                 await portraits.forget(tx, gone)
             self._addresses.clear()
+
+    async def _still_hanging(self, hung: portraits.Hung | None) -> str | None:
+        """Its message may have gone while the bot was away."""
+        if hung is None:
+            return None
+        try:
+            await self._client.get_partial_messageable(hung.channel_id).fetch_message(hung.message_id)
+        except discord.NotFound:
+            return None
+        except discord.Forbidden:
+            pass  # Discord serves it whether or not the bot can still look.
+        return hung.url
 
     async def _hang(self, channel: Channel, character: Character, portrait: Portrait) -> str | None:
         try:

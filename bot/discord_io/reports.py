@@ -11,6 +11,7 @@ from bot.llm.budgets import amount
 from bot.prompting.brief import fill
 from bot.scenes.host import listed, mentions, plain
 from bot.scenes.house import House
+from bot.storage import held, informs
 from bot.turns.floor import awaited
 
 from . import channels
@@ -47,6 +48,11 @@ async def salon_status(house: House, salon: Salon, channel: Channel, *, for_gm: 
         lines.append("No character is seated.")
     if salon.cues:
         lines.append(f"Called on: {listed(names[cue.character_id] for cue in salon.cues)}.")
+    if for_gm and salon.pending.informs:
+        owed = dict.fromkeys(name for inform in await informs.pending(house.db, salon.id) for name in inform.owed_to)
+        lines.append(f"Still owed an inform: {listed(map(plain, owed))}.")
+    if for_gm and (replies := await held.of_salon(house.db, salon.id)):
+        lines.append(f"Replies that wait for you in `/line held`: {len(replies)}.")
     if waiting := awaited(salon.floor):
         lines.append(f"This round waits for {mentions(waiting)}.")
     return "\n".join([*lines, *hindrances(channel)])

@@ -6,6 +6,7 @@ from enum import StrEnum
 from .base import Noun
 
 HOST = "Host"
+NARRATOR = "Narrator"
 
 
 class Kind(StrEnum):
@@ -15,6 +16,17 @@ class Kind(StrEnum):
     """An event in the story, such as an arrival, which the cast reads."""
     NOTICE = "notice"
     """The Host's word to the people at the table. It is no part of the story."""
+
+
+class Way(StrEnum):
+    """How a line was said."""
+
+    ALOUD = "aloud"
+    WHISPER = "whisper"
+    LETTER = "letter"
+    QUESTION = "question"
+    """Carried by Carina: a question, or the answer to one."""
+    ANNOUNCEMENT = "announcement"
 
 
 class Audience(Noun):
@@ -29,8 +41,10 @@ class Viewer(Noun):
 
     character_id: int | None = None
     account_id: int | None = None
+    reads_secrets: bool = False
 
 
+GAME_MASTER = Viewer(reads_secrets=True)
 TABLE = Viewer()
 """What anyone in the channel sees."""
 
@@ -53,6 +67,11 @@ class Line(Noun):
     to_character_id: int | None = None
     to_player: bool = False
     pictures: int = 0
+    way: Way = Way.ALOUD
+    addressee: str = ""
+    private: bool = False
+    released: bool = False
+    """A whisper that may be repeated aloud."""
 
 
 class Post(Noun):

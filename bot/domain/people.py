@@ -4,6 +4,7 @@ from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from .base import Noun
+from .character import Character
 
 
 class Person(Noun):
@@ -42,3 +43,6 @@ class Campaign(Noun):
     age_restricted: bool
     instructions: str
     gm_ids: tuple[int, ...]
+    has_whispers: bool = False
+    opened: tuple[Character, ...] = ()
+    """Those whom players may question, or write to off the scene."""

@@ -65,6 +65,15 @@ class Greeting(Noun):
     """Which of its written greetings. None: the model writes one."""
 
 
+class Pending(Noun):
+    """What waits in a Salon, so that a turn looks only for what is there."""
+
+    errands: bool = False
+    missives: bool = False
+    informs: bool = False
+    letters: bool = False
+
+
 class Salon(Noun):
     id: int
     server: Server
@@ -87,6 +96,9 @@ class Salon(Noun):
     floor: Floor
     cues: tuple[Cue, ...]
     has_undelivered: bool
+    pending: Pending = Pending()
+    feed_channel_id: int | None = None
+    """Where its whispers are copied for the GMs."""
 
     @property
     def cast(self) -> tuple[Seat, ...]:

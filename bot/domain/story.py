@@ -71,6 +71,7 @@ class Minutes(Noun):
 
 class Chapter(Noun):
     level: int
+    private: bool = False
     minutes: Minutes
 
 

@@ -9,6 +9,7 @@ from .request import Usage
 
 class TurnState(StrEnum):
     ASKING = "asking"
+    HELD = "held"
     SAVED = "saved"
     CANCELLED = "cancelled"
 

@@ -1,7 +1,6 @@
 """The one gate for spending: reserve the worst case, make the call, settle."""
 
 import asyncio
-import json
 from datetime import datetime, timedelta
 
 from bot.domain.base import Clock
@@ -18,6 +17,7 @@ from .tallies import Charge, Tallies
 
 # Upper bounds on what providers add to the text itself.
 _TOKENS_PER_MESSAGE = 64
+_TOKENS_FOR_TOOLS = 600
 _TOKENS_PER_PICTURE = 3000
 
 
@@ -42,8 +42,8 @@ def worst_case(profile: Profile, request: Request) -> Usage:
         len(message.text.encode()) + _TOKENS_PER_MESSAGE + _TOKENS_PER_PICTURE * len(message.images)
         for message in request.messages
     )
-    schema = len(json.dumps(request.json_schema)) if request.json_schema else 0
-    return _priced(profile, prompt + schema, request.max_tokens)
+    framing = _TOKENS_FOR_TOOLS * bool(request.tools)
+    return _priced(profile, prompt + request.extra_bytes + framing, request.max_tokens)
 
 
 class Gate:

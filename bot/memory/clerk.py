@@ -31,7 +31,8 @@ def numbered(texts: Sequence[str], room: int) -> str:
 def _compose(texts: Sequence[str], task: str, with_schema: bool, profile: Profile, context: int) -> Request:
     answer_tokens = min(ANSWER_TOKENS + profile.reasoning_tokens, context // 3 + profile.reasoning_tokens // 2)
     rules, ready = render("clerk"), render("clerk_ready")
-    room = context - answer_tokens - estimate_tokens(rules + ready + task) - 12
+    frame = Request(messages=(), max_tokens=answer_tokens, json_schema=SCHEMA if with_schema else None)
+    room = context - frame.estimated_tokens - sum(map(estimate_tokens, (rules, ready, task, "")))
     messages = (
         Message(role="system", text=rules),
         Message(role="user", text=numbered(texts, room)),
@@ -39,7 +40,7 @@ def _compose(texts: Sequence[str], task: str, with_schema: bool, profile: Profil
         Message(role="assistant", text=ready, ends_steady_part=True),
         Message(role="user", text=task),
     )
-    return Request(messages=messages, max_tokens=answer_tokens, json_schema=SCHEMA if with_schema else None)
+    return frame.model_copy(update={"messages": messages})
 
 
 class Clerk:

@@ -6,7 +6,7 @@ from bot.domain.line import Line, Viewer
 from bot.domain.memory import Memory
 from bot.domain.salon import Salon
 from bot.domain.spending import Bill
-from bot.storage import chapters, jobs, memories, views
+from bot.storage import chapters, characters, jobs, memories, views
 from bot.storage.database import Database
 from bot.storage.jobs import Job
 
@@ -31,6 +31,10 @@ class Librarian:
                 if len(lines := await chapters.unfolded(tx, salon_id, CHAPTER)) >= least:
                     await chapters.close(tx, salon_id, lines, 0 if self.clerk else None)
                     closed = True
+        while audience_ids := await chapters.long_exchanges(self._db, salon_id, least):
+            async with self._db.transaction() as tx:
+                for audience_id in audience_ids:
+                    await chapters.close_exchange(tx, salon_id, audience_id, CHAPTER, 0 if self.clerk else None)
         return closed
 
     async def do(self, salon: Salon, job: Job, bill: Bill) -> None:
@@ -54,11 +58,11 @@ class Librarian:
                 await chapters.roll_up(tx, job.id)
 
     async def _read(self, clerk: Clerk, salon: Salon, job: Job, bill: Bill) -> None:
-        reader = next(seat.character for seat in salon.seats if seat.character.id == job.character_id)
-        span = {"after": job.first_line - 1, "through": job.last_line}
-        lines = await views.latest(self._db, Viewer(character_id=reader.id), salon.id, 2 * CHAPTER, **span)
+        assert job.character_id, "every reading has one"
+        reader = await characters.get(self._db, salon.server.id, job.character_id)
+        lines = await self._witnessed(salon, job)
         impressions = []
-        if lines:
+        if reader and lines:
             speakers = {line.character_id for line in lines} - {reader.id}
             others = [seat.character for seat in salon.seats if seat.character.id in speakers]
             loaded = await self._cast.sheets([reader, *others])
@@ -72,7 +76,15 @@ class Librarian:
             impressions = await commonplace.read(clerk, reader.name, known, established, lines, bill)
         async with self._db.transaction() as tx:
             if await jobs.finish(tx, job):
-                await commonplace.file(tx, salon, reader.id, job.id, impressions)
+                await commonplace.file(tx, salon, job.character_id, job.id, impressions)
+
+    async def _witnessed(self, salon: Salon, job: Job) -> list[Line]:
+        if job.audience_id:
+            return await views.said_to(self._db, job.audience_id, job.first_line, job.last_line)
+        span = {"after": job.first_line - 1, "through": job.last_line}
+        lines = await views.latest(self._db, Viewer(character_id=job.character_id), salon.id, -1, **span)
+        apart = await chapters.read_apart(self._db, salon.id, job.character_id or 0, job.first_line)
+        return [line for line in lines if not any(line.audience_id == each and line.id in ids for each, ids in apart)]
 
     async def _established(self, salon: Salon, character_id: int, lines: list[Line]) -> list[Memory]:
         """What these lines are most likely to repeat, overturn or answer."""

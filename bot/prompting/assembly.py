@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from bot.domain.line import Kind, Line
+from bot.domain.line import Kind, Line, Way
 from bot.domain.request import PASS, PICTURE_TOKENS, Message, Request, clip, estimate_tokens
 from bot.domain.salon import Length, SeatStatus
+from bot.llm import written_calls
 from bot.llm.profiles import Profile
 
-from .brief import Brief
+from .brief import Brief, Round
 from .recollection import recalled
 from .steady import system_message
 from .story import story_so_far
-from .transcript import as_heard
+from .transcript import Labels, as_heard
 from .wording import render
 
 REPLY_TOKENS = {Length.SHORT: 250, Length.MEDIUM: 600, Length.LONG: 1500}
@@ -35,7 +36,9 @@ class _Entry(NamedTuple):
 def compose(brief: Brief, profile: Profile, context: int) -> Request:
     wanted = (profile.max_reply_tokens or REPLY_TOKENS[brief.salon.length]) + profile.reasoning_tokens
     reply_tokens = min(wanted, context // 2)
-    room = context - reply_tokens
+    tools = tuple(brief.tools) if profile.native_tools else ()
+    rounds = tuple(message for each in brief.rounds for message in _round(each, native=bool(tools)))
+    room = context - Request(messages=rounds, tools=tools, max_tokens=reply_tokens).estimated_tokens
     notes = _notes(brief, room // 4)
     story = story_so_far(brief.story, room // 5)
     curtain = _Entry(False, story or render("curtain"))
@@ -44,7 +47,7 @@ def compose(brief: Brief, profile: Profile, context: int) -> Request:
     pictures = brief.pictures[-MOST_PICTURES:] if profile.vision and room > 2 * MOST_PICTURES * PICTURE_TOKENS else ()
     entries = _entries(brief, pictures)
     # History gives way to the card, but keeps a third of the room.
-    system = system_message(brief, room * 2 // 3)
+    system = system_message(brief, room * 2 // 3, native_tools=profile.native_tools)
     entries = _newest_that_fit(entries, room - estimate_tokens(system))
     if story or (entries and entries[0].own):
         entries.insert(0, curtain)
@@ -61,7 +64,7 @@ def compose(brief: Brief, profile: Profile, context: int) -> Request:
         for place, (own, group) in enumerate(turns)
     ]
     opening = Message(role="system", text=system, ends_steady_part=True)
-    return Request(messages=(opening, *history), max_tokens=reply_tokens)
+    return Request(messages=(opening, *history, *rounds), tools=tools, max_tokens=reply_tokens)
 
 
 def as_text(request: Request) -> str:
@@ -71,9 +74,24 @@ def as_text(request: Request) -> str:
     )
 
 
+def _round(each: Round, *, native: bool) -> list[Message]:
+    calls = each.said.tool_calls
+    if not (native and calls):
+        told = render("tool_results", results=each.results)
+        said = "\n".join([each.said.text, *map(written_calls.write, calls)]).strip()
+        return [Message(role="assistant", text=said), Message(role="user", text=told)]
+    # Some providers take nothing but one result for each call, so any further ones ride on the last.
+    results = [*each.results[: len(calls) - 1], "\n".join(each.results[len(calls) - 1 :])]
+    pairs = zip(calls, results, strict=True)
+    return [each.said, *(Message(role="tool", tool_call_id=call.id, text=result) for call, result in pairs)]
+
+
 def _entries(brief: Brief, pictures: Sequence[tuple[int, bytes]]) -> list[_Entry]:
     def entry(line: Line) -> _Entry:
-        if line.character_id == brief.seat.character.id:
+        # Only in forms that are safe to copy: anything else that it wrote is told under its label.
+        if line.character_id == brief.seat.character.id and line.way == Way.WHISPER:
+            return _Entry(True, render("own_whisper", to=line.addressee, text=" ".join(line.text.split())))
+        if line.character_id == brief.seat.character.id and line.way == Way.ALOUD:
             return _Entry(True, line.text)
         if not line.pictures:
             return _Entry(False, brief.labels.labelled(line))
@@ -84,6 +102,9 @@ def _entries(brief: Brief, pictures: Sequence[tuple[int, bytes]]) -> list[_Entry
 
 
 def _newest_that_fit(entries: list[_Entry], room: int) -> list[_Entry]:
+    if sum(entry.tokens for entry in entries[-2:]) > room:
+        # One huge post must not push out the line before it, which may be the question that it answers.
+        entries = [entry._replace(text=clip(entry.text, max(room // 2 - 8, 8))) for entry in entries]
     fitting = sum(total <= room for total in accumulate(entry.tokens for entry in reversed(entries)))
     if fitting == len(entries):
         return entries
@@ -103,6 +124,11 @@ def _notes(brief: Brief, room: int) -> str:
         silent=brief.seat.status == SeatStatus.SILENT,
         hint=brief.hint,
         second_try=brief.second_try,
+        let_slip=brief.let_slip,
+        knows_secrets=not brief.answering
+        and any(line.way == Way.WHISPER and not line.released for line in brief.lines),
+        way=brief.answering and brief.answering.way,
+        asker=brief.answering and Labels([*brief.lines, brief.answering], brief.cast_names).of(brief.answering),
         may_pass=brief.may_pass,
         pass_marker=PASS,
         opens=not any(line.kind != Kind.HOST for line in brief.lines),

@@ -4,16 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import NamedTuple
 
 from bot.domain.character import Sheet
-from bot.domain.line import HOST, Line
+from bot.domain.confidence import Inform
+from bot.domain.line import HOST, NARRATOR, Line
 from bot.domain.people import Persona
+from bot.domain.request import Message, Tool
 from bot.domain.salon import Salon, Seat
 from bot.domain.story import Story
 
 from .macros import expand
 from .recollection import Recollection
-from .transcript import Labels
+from .transcript import Labels, harmless
 
 GUEST = "Guest"
 """What `{{user}}` becomes unless exactly one player is there."""
@@ -22,6 +25,13 @@ GUEST = "Guest"
 def fill(text: str, sheet: Sheet, *, user: str = GUEST, seed: int = 0, original: str = "") -> str:
     """Expand the macros in a text from a character's vault."""
     return expand(text, char=sheet.nickname or sheet.name, user=user, seed=seed, original=original).strip()
+
+
+class Round(NamedTuple):
+    """What the model said when it called tools, and what came of each call."""
+
+    said: Message
+    results: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,13 @@ class Brief:
     may_pass: bool = False
     hint: str = ""
     second_try: bool = False
+    informs: Sequence[Inform] = ()
+    answering: Line | None = None
+    """The whisper or question that this turn replies to. None for an ordinary turn."""
+    let_slip: bool = False
+    """Its last attempt gave a secret away."""
+    tools: Sequence[Tool] = ()
+    rounds: Sequence[Round] = ()
 
     @property
     def cast_names(self) -> list[str]:
@@ -55,13 +72,14 @@ class Brief:
     @property
     def user(self) -> str:
         players = self.labels.players
-        return list(players.values())[-1] if len({account_id for account_id, _ in players}) == 1 else GUEST
+        alone = len({account_id for account_id, _ in players}) == 1
+        return harmless(list(players)[-1][1]) if alone else GUEST
 
     @property
     def other_names(self) -> list[str]:
         """Whom the character must not speak for."""
         speakers = {self.labels.of(line) for line in self.lines if line.character_id != self.seat.character.id}
-        return sorted({HOST, GUEST, *speakers, *(name for sheet in self.others for name in sheet.names)})
+        return sorted({HOST, NARRATOR, GUEST, *speakers, *(name for sheet in self.others for name in sheet.names)})
 
     def fill(self, text: str, *, original: str = "") -> str:
         return fill(text, self.sheet, user=self.user, seed=self.salon.id, original=original)

@@ -45,7 +45,7 @@ def recalled(
     # With the window first, so that a player has the same label in both.
     labels = Labels([*window, *(quote.line for quote in quotes)], cast_names)
     days = [
-        (day, [(labels.of(quote.line), _excerpt(quote)) for quote in group])
+        (day, [(labels.heading(quote.line), _excerpt(quote)) for quote in group])
         for day, group in groupby(quotes, lambda quote: _day(quote, zone))
     ]
     return render("recall", memories=[_one_line(memory.text) for memory in memories], days=days)

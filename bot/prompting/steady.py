@@ -1,16 +1,19 @@
 """The system message: who the character is, and how the table works."""
 
+import re
 from typing import NamedTuple
 
 from bot.domain.asides import defuse
 from bot.domain.base import name_key
-from bot.domain.request import clip, estimate_tokens
+from bot.domain.request import Tool, ToolCall, clip, estimate_tokens
 from bot.domain.salon import HOUSE_PROMPT
+from bot.llm import written_calls
 
 from .brief import GUEST, Brief, fill
 from .wording import render
 
 INTRODUCTION_TOKENS = 200
+_BETWEEN_EXAMPLES = re.compile(r"\n?<start>\n?", re.IGNORECASE)
 # Fixed, so that a card is cut in the same places although the room varies a little from turn to turn.
 _LENGTHS = [int(1.25**step) for step in range(65, 5, -1)]
 
@@ -21,7 +24,7 @@ class _Other(NamedTuple):
     plays: bool
 
 
-def system_message(brief: Brief, room: int) -> str:
+def system_message(brief: Brief, room: int, *, native_tools: bool = False) -> str:
     """Within `room` tokens: the examples go first, then the longest texts are cut short."""
     sheet = brief.sheet
     texts = {
@@ -34,24 +37,27 @@ def system_message(brief: Brief, room: int) -> str:
         "Personality": brief.fill(sheet.personality),
         "Appearance": brief.fill(sheet.appearance),
     }
-    examples = {"How you speak (examples only: none of this has happened)": brief.fill(sheet.example_dialogues)}
+    dialogues = _BETWEEN_EXAMPLES.sub("\n\n", brief.fill(sheet.example_dialogues)).strip()
+    examples = {"How you speak (examples only: none of this has happened)": dialogues}
     company = _company(brief)
-    message = _render(brief, texts | examples, company)
+    message = _render(brief, texts | examples, company, native_tools)
     for longest in (each for each in _LENGTHS if each <= room):
         if estimate_tokens(message) <= room:
             break
         shortened = [other._replace(text=clip(other.text, longest // 4)) for other in company]
-        message = _render(brief, {key: clip(text, longest) for key, text in texts.items()}, shortened)
+        message = _render(brief, {key: clip(text, longest) for key, text in texts.items()}, shortened, native_tools)
     return message
 
 
-def _render(brief: Brief, texts: dict[str, str], company: list[_Other]) -> str:
+def _render(brief: Brief, texts: dict[str, str], company: list[_Other], native_tools: bool) -> str:
     card = dict(texts)
     return render(
         "steady",
         prompt=card.pop("prompt"),
         instructions=card.pop("instructions"),
         scenario=card.pop("scenario"),
+        informs=[inform.text for inform in brief.informs],
+        tools=() if native_tools else [(_example(tool), tool.description) for tool in brief.tools],
         card=card.items(),
         name=brief.sheet.name,
         aliases=brief.sheet.names[1:],
@@ -59,6 +65,12 @@ def _render(brief: Brief, texts: dict[str, str], company: list[_Other]) -> str:
         company=company,
         guest=GUEST if brief.user == GUEST and any(GUEST in text for text in texts.values()) else "",
         length=brief.salon.length,
+    )
+
+
+def _example(tool: Tool) -> str:
+    return written_calls.write(
+        ToolCall(id="", name=tool.name, arguments=dict.fromkeys(tool.parameters["properties"], "…"))
     )
 
 

@@ -18,10 +18,11 @@ def abridged(story: Story, room: int) -> list[str]:
     wanted = latest_first[:ALWAYS_TOLD] + sorted(latest_first[ALWAYS_TOLD:], key=lambda place: -chapters[place].level)
     told: dict[int, str] = {}
     for place in wanted:
-        text = chapters[place].minutes.text
+        mark = f"{render('in_private')} " if chapters[place].private else ""
+        text = mark + chapters[place].minutes.text
         # A summary may be cut short. An agreement may not, since its limit could be what goes.
         if estimate_tokens(text) > room and not told:
-            text = clip(chapters[place].minutes.summary, room - estimate_tokens(""))
+            text = clip(mark + chapters[place].minutes.summary, room - estimate_tokens(""))
         if estimate_tokens(text) <= room:
             told[place] = text
             room -= estimate_tokens(text)

@@ -8,8 +8,10 @@ from functools import lru_cache
 import regex
 
 from bot.domain.base import name_key
-from bot.domain.line import HOST, Kind, Line
+from bot.domain.line import HOST, NARRATOR, Kind, Line, Way
 from bot.domain.prose import INVISIBLE
+
+from .wording import render
 
 WINDOW = 24
 """The fewest lines that a character is given word for word. It is given fewer than twice as many."""
@@ -36,12 +38,12 @@ class Labels:
     """Tells apart players who share a name with each other, with a character or with the Host."""
 
     def __init__(self, lines: Sequence[Line], cast_names: Iterable[str]) -> None:
-        reserved = {HOST, *cast_names, *(line.speaker for line in lines if line.kind != Kind.PLAYER)}
+        reserved = {HOST, NARRATOR, *cast_names, *(line.speaker for line in lines if line.kind != Kind.PLAYER)}
         bearers: dict[str, int | None] = dict.fromkeys(map(_likeness, reserved))
         self.players: dict[tuple[int | None, str], str] = {}
         for line in lines:
             if line.kind == Kind.PLAYER and (line.account_id, line.speaker) not in self.players:
-                label = name = _harmless(line.speaker)
+                label = name = harmless(line.speaker)
                 number = 0
                 while bearers.setdefault(_likeness(label), line.account_id or 0) != (line.account_id or 0):
                     number += 1
@@ -52,17 +54,24 @@ class Labels:
         if line.kind == Kind.PLAYER:
             return self.players[line.account_id, line.speaker]
         if line.kind == Kind.CHARACTER and _likeness(line.speaker.partition(":")[0]) == _likeness(HOST):
-            return f"{_harmless(line.speaker)} (a character)"
+            return f"{harmless(line.speaker)} (a character)"
         return line.speaker
+
+    def heading(self, line: Line) -> str:
+        """The speaker, and how it was said unless that was aloud."""
+        if line.way == Way.ALOUD or (line.way == Way.ANNOUNCEMENT and not line.private):
+            return self.of(line)
+        to, asks = harmless(line.addressee), line.to_character_id is not None
+        return f"{self.of(line)} {render('manner', way=line.way, to=to, asks=asks, private=line.private)}"
 
     def labelled(self, line: Line) -> str:
         # Otherwise a player could put words in another's mouth by typing their name at the start of a line.
         first, *rest = line.text.splitlines() or [""]
         marked = (f"> {each}" if _PASSES_FOR_OURS.search(each) else each for each in rest)
-        return "\n".join((f"{self.of(line)}: {first}", *marked))
+        return "\n".join((f"{self.heading(line)}: {first}", *marked))
 
 
-def _harmless(name: str) -> str:
+def harmless(name: str) -> str:
     return _NOT_IN_A_LABEL.sub(" ", _UNSEEN.sub("", name)).strip() or "Someone"
 
 

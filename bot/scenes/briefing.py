@@ -3,19 +3,32 @@
 import asyncio
 from collections.abc import Mapping
 
-from bot.domain.character import Sheet
-from bot.domain.line import Kind, Viewer
+from bot.domain.character import Character, Sheet
+from bot.domain.line import Kind, Line, Viewer
 from bot.domain.salon import Salon, Seat
 from bot.prompting.assembly import MOST_PICTURES
 from bot.prompting.brief import Brief
 from bot.prompting.transcript import WINDOW, window
-from bot.storage import chapters, players, views
+from bot.storage import chapters, confidences, informs, players, views
 
+from .confidences import letters
 from .house import House
 
+EARLIER_QUESTIONS = 12
 
-async def gather(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sheet], through: int) -> Brief:
+
+async def for_seat(
+    house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sheet], replaced: Line | None = None
+) -> Brief:
+    """To say a line anew, it is told what it knew then."""
     db, character_id = house.db, seat.character.id
+    through = (replaced.follows or replaced.id - 1) if replaced else views.LATEST
+    if replaced:
+        told = await informs.given(db, replaced.turn_id) if replaced.turn_id else []
+    else:
+        told = await informs.owed(db, salon.id, character_id) if salon.pending.informs else []
+        if salon.pending.letters:
+            await letters.read_out(house, salon, character_id)
     viewer = Viewer(character_id=character_id)
     lines = window(await views.latest(db, viewer, salon.id, 2 * WINDOW, through=through), seat.window_from)
     accounts = {line.account_id for line in lines if line.kind == Kind.PLAYER and line.account_id}
@@ -32,9 +45,29 @@ async def gather(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sh
         sheet=sheets[character_id],
         lines=lines,
         others=[sheets[other] for other in others if other in sheets],
+        informs=told,
         story=story,
         recollection=recollection,
         personas=personas,
         pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),
         local_time=house.clock().astimezone(salon.server.zone) if salon.server.zone_name else None,
+    )
+
+
+async def for_question(house: House, salon: Salon, character: Character, question: Line) -> Brief:
+    """Its own sheet and memories, and what it was asked before. Nothing of the scene: no line, scenario or inform."""
+    sheet = await house.cast.sheet(character)
+    earlier = await confidences.questions(house.db, character.id, salon.id, question.audience_id, EARLIER_QUESTIONS)
+    lines = [*(line for line in earlier if line.id < question.id or not question.id), question]
+    recollection = await house.recall.for_turn(salon.campaign.id, character.id, [question])
+    accounts = [question.account_id] if question.account_id else []
+    seat = salon.seat_of(character.id)
+    return Brief(
+        salon=salon.model_copy(update={"scenario": ""}),
+        seat=Seat(character=character, profile=seat.profile if seat else None, prompt=seat.prompt if seat else None),
+        sheet=sheet,
+        lines=lines,
+        recollection=recollection._replace(quotes=()),
+        personas=await players.personas(house.db, salon.server.id, salon.campaign.id, accounts),
+        answering=question,
     )

@@ -10,7 +10,8 @@ from bot.storage import salons, turns, views
 from bot.turns import order
 from bot.turns.order import Move
 
-from . import company, outbox, patience, staff
+from . import company, errands, outbox, patience, staff
+from .confidences import private_post
 from .delivery import Obstacle
 from .house import House
 from .turn import Turn
@@ -65,7 +66,12 @@ async def _conduct(house: House, salon_id: int) -> None:
 async def _step(house: House, salon_id: int) -> bool:
     """Take one turn if one is due. Gives whether there may be more to do."""
     salon = await salons.get(house.db, salon_id)
+    if salon.pending.missives:
+        private_post.wake(house, salon_id)
     if salon.has_undelivered:
+        return True
+    if salon.pending.errands and salon.state == State.OPEN:
+        await errands.run_next(house, salon)
         return True
     if salon.state != State.OPEN and not order.urgent_cue(salon):
         return False

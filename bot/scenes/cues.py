@@ -2,7 +2,7 @@
 
 from bot.domain.asides import defuse
 from bot.domain.errors import NotAllowed, SoireeError
-from bot.domain.line import Kind, Line
+from bot.domain.line import Kind, Line, Way
 from bot.domain.people import Person
 from bot.domain.prose import is_blank
 from bot.domain.salon import Salon, Seat, State
@@ -23,6 +23,8 @@ async def nudge(house: House, salon: Salon, person: Person, seat: Seat, *, later
 
 async def regenerate(house: House, salon: Salon, person: Person, line: Line, hint: str = "") -> None:
     await check_answers(house, salon, person, line)
+    if line.way != Way.ALOUD:
+        raise SoireeError("An answer that Carina carried cannot be regenerated. Ask again.")
     seat = salon.seat_of(line.character_id)
     if seat is None:
         raise SoireeError(f"{line.speaker} no longer has a seat. Use `/salon seat` first.")
@@ -50,6 +52,15 @@ async def speak_as(house: House, salon: Salon, gm: Person, seat: Seat, text: str
     await conductor.proceed(house, salon.id)
 
 
+async def claim_round(house: House, salon: Salon, person: Person) -> None:
+    if not roles.runs(person, salon.server, salon.campaign):
+        looks_on, _ = await players.standing(house.db, salon.server.id, salon.id, person.account_id)
+        if looks_on:
+            raise NotAllowed("You are an onlooker. To play again, use `/privacy`.")
+        if wait := house.rate_limit.claim(salon.server.id, person.account_id, house.clock()):
+            raise SoireeError(f"You have set off many answers this minute. Try again in {wait + 0.5:.0f} s.")
+
+
 def check_words(text: str) -> str:
     if is_blank(text):
         raise SoireeError("A line needs some words.")
@@ -65,12 +76,7 @@ async def _cue(
     house: House, salon: Salon, person: Person, kind: CueKind, seat: Seat, line_id: int | None, hint: str
 ) -> None:
     await house.cast.sheet(seat.character)  # so that whoever asks is told of a broken vault
-    if not roles.runs(person, salon.server, salon.campaign):
-        looks_on, _ = await players.standing(house.db, salon.server.id, salon.id, person.account_id)
-        if looks_on:
-            raise NotAllowed("You are an onlooker. To play again, use `/privacy`.")
-        if wait := house.rate_limit.claim(salon.server.id, person.account_id, house.clock()):
-            raise SoireeError(f"You have set off many answers this minute. Try again in {wait + 0.5:.0f} s.")
+    await claim_round(house, salon, person)
     async with house.db.transaction() as tx:
         if not await turns.add_cue(
             tx, salon, kind, seat.character.id, person.account_id, line_id, defuse(" ".join(hint.split()))

@@ -1,6 +1,7 @@
 """What a scene needs of Discord."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
@@ -8,7 +9,7 @@ from typing import NamedTuple, Protocol
 from bot.domain.character import Character
 from bot.domain.errors import SoireeError
 from bot.domain.line import Post
-from bot.domain.salon import Place
+from bot.domain.salon import Place, Salon
 
 PART = 1900
 """The length of one post. It leaves room for a name, for where there is no webhook to carry it."""
@@ -20,7 +21,8 @@ def digest(text: str) -> str:
 
 class Voice(NamedTuple):
     name: str
-    character: Character
+    character: Character | None
+    """None for a narrator or a passer-by."""
 
 
 class Obstacle(Enum):
@@ -59,3 +61,14 @@ class Delivery(Protocol):
 
     async def tell(self, account_id: int, text: str) -> bool:
         """By direct message. False if the person takes none."""
+
+    async def follow_up(self, account_id: int, place: Place, parts: Sequence[str]) -> bool:
+        """Privately, after the person's last command there. False if that can no longer be done."""
+
+    async def confide(
+        self, account_id: int, salon: Salon, parts: Sequence[str], *, must_view: bool, unsure: bool
+    ) -> list[int]:
+        """By direct message, to someone still in the server, and with `must_view` in the Salon. Gives the ids."""
+
+    async def feed(self, salon: Salon, parts: Sequence[str], *, unsure: bool) -> None:
+        """To the GMs' channel, as long as only they can read it."""

@@ -65,7 +65,8 @@ async def disclose(house: House, tx: Transaction, campaign_id: int) -> list[int]
         text = (
             f"What is said in character here is stored by this bot's operator and sent to "
             f"{listed(sorted(destinations))}. The game masters ({mentions(salon.campaign.gm_ids)}) can read "
-            "all that the characters are told. To watch without your words being stored or sent, use `/privacy`."
+            f"every whisper and letter{', which are also copied to a staff channel' * bool(salon.feed_channel_id)}. "
+            "To watch without your words being stored or sent, use `/privacy`."
         )
         if text != salon.disclosure:
             await salons.change(tx, salon.id, disclosure=text)

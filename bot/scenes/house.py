@@ -26,6 +26,7 @@ from bot.turns.pacing import RateLimit
 from .delivery import Delivery
 from .workers import Workers
 
+INTERRUPTIONS_PER_MINUTE = 3
 STAFF_AT_ONCE = 8
 """Calls, so that a backlog does not use up the rate limit that a provider gives the voices too."""
 
@@ -49,11 +50,13 @@ class House:
         self.cast = Cast(db, home / "vaults")
         self.models = Models(Gate(db, provider, clock))
         clerk = Clerk(self.models, profiles.chain(profiles.utility.name)) if profiles.utility else None
+        self.embedder = embedder
         self.recall = Recall(db, embedder)
         self.librarian = Librarian(db, self.cast, self.recall, clerk)
         self.staff_desks = asyncio.Semaphore(STAFF_AT_ONCE)
         self.staff_progress = asyncio.Event()
         self.rate_limit = RateLimit(caps.rounds_per_minute)
+        self.interruptions = RateLimit(INTERRUPTIONS_PER_MINUTE)
         self.workers = Workers()
         self.salon_ids: dict[int, int] = {}
         """By channel, so that talk outside a Salon is dropped without a look at the database."""

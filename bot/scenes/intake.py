@@ -5,12 +5,15 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from bot.domain.asides import defuse
-from bot.domain.line import TABLE, Kind
+from bot.domain.confidence import Party
+from bot.domain.errors import SoireeError
+from bot.domain.line import GAME_MASTER, Kind, Way
 from bot.domain.people import Person
 from bot.storage import lines, messages, players, salons, views
 from bot.storage.messages import Shown
 
-from . import host, ooc, outbox, revisions, roles
+from . import cues, host, ooc, outbox, revisions, roles
+from .confidences import carina, saving
 from .house import House
 
 
@@ -55,6 +58,8 @@ async def hear(house: House, server_id: int, salon_id: int, message: Incoming) -
             await salons.skip_message(tx, salon_id, message.message_id)
         return
     text, details, enclosures = await _read(house, salon_id, message)
+    if carina.may_be_typed(text) and await _ask(house, salon_id, message, persona or message.name, text):
+        return
     if message.reply_to and (target := await messages.find(house.db, message.reply_to)):
         details["to_character_id"] = target.character_id
         details["to_player"] |= target.kind == Kind.PLAYER and target.account_id != message.account_id
@@ -68,19 +73,41 @@ async def hear(house: House, server_id: int, salon_id: int, message: Incoming) -
             await host.notice(house, tx, salon_id, f"<@{message.account_id}>, the cast cannot read {refusal}")
 
 
+async def _ask(house: House, salon_id: int, message: Incoming, name: str, text: str) -> bool:
+    """Gives whether the message was a question for Carina."""
+    salon, person = await salons.get(house.db, salon_id), await message.author()
+    question = await carina.typed_in(house, salon, person, text)
+    if question is None or await messages.is_known(house.db, message.message_id):
+        return question is not None
+    try:
+        await cues.claim_round(house, salon, person)
+    except SoireeError as refusal:
+        async with house.db.transaction() as tx:
+            await salons.skip_message(tx, salon_id, message.message_id)
+            await saving.tell_player(house, tx, salon, message.account_id, f"Your question was not carried. {refusal}")
+        return True
+    async with house.db.transaction() as tx:
+        asker = Party(name=name, account_id=message.account_id)
+        await carina.put(house, tx, salon, asker, question, message_id=message.message_id, digest=message.digest)
+    return True
+
+
 async def edited(house: House, server_id: int, shown: Shown, message: Incoming) -> None:
     # Discord also reports an unfurled link or a pin as an edit.
     if shown.kind != Kind.PLAYER or shown.digest == message.digest:
         return
     looks_on, _ = await players.standing(house.db, server_id, shown.salon_id, message.account_id)
     heard = None if looks_on else await _read(house, shown.salon_id, message)
-    before = await views.line(house.db, TABLE, shown.salon_id, shown.line_id)
+    before = await views.line(house.db, GAME_MASTER, shown.salon_id, shown.line_id)
     changes_story = (before.text if before else "") != (heard.text if heard else "")
-    async with house.overruling(shown.salon_id) if changes_story else house.db.transaction() as tx:
+    # A stopped call is paid for, so one player's edits must not be able to stop call after call.
+    overrules = changes_story and not house.interruptions.claim(server_id, message.account_id, house.clock())
+    async with house.overruling(shown.salon_id) if overrules else house.db.transaction() as tx:
         if heard is None:
             await lines.strike(tx, shown.line_id)
         elif await messages.find(tx, shown.message_id):
             heard.details["to_player"] |= bool(before and before.to_player and message.reply_to)
+            heard.details["speaks"] &= shown.way == Way.ALOUD
             await lines.overwrite(tx, shown.line_id, heard.text, **heard.details)
             await lines.attach(tx, shown.line_id, heard.enclosures.pictures if heard.text else ())
 
@@ -100,7 +127,7 @@ async def deleted(house: House, message_ids: Collection[int]) -> set[int]:
 async def _delete(house: House, parts: Sequence[Shown]) -> None:
     """All of one line's deleted messages at once, since what is left may be split differently."""
     shown = parts[0]
-    line = await views.line(house.db, TABLE, shown.salon_id, shown.line_id)
+    line = await views.line(house.db, GAME_MASTER, shown.salon_id, shown.line_id)
     rest = ""
     if line and line.kind != Kind.PLAYER:
         rest = await revisions.with_parts(house.db, line, dict.fromkeys(part.message_id for part in parts))

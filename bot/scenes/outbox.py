@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from bot.domain.line import TABLE, Kind, Post
+from bot.domain.line import HOST, TABLE, Kind, Post
 from bot.domain.salon import Place, State
 from bot.storage import lines, messages, outbox, salons, views
 from bot.storage.outbox import Parcel
@@ -42,7 +42,7 @@ async def flush(house: House, salon_id: int) -> Obstacle | None:
 
 
 def _voice(parcel: Parcel) -> Voice | None:
-    return Voice(parcel.speaker, parcel.character) if parcel.character else None
+    return Voice(parcel.speaker, parcel.character) if parcel.character or parcel.speaker != HOST else None
 
 
 async def _look_for(house: House, parcel: Parcel) -> bool:
@@ -140,6 +140,6 @@ async def remove_twin(house: House, salon_id: int, place: Place, post: Post, tex
         if await messages.find(house.db, post.message_id) or await outbox.waiting(house.db, salon_id):
             return
         for line in await views.latest(house.db, TABLE, salon_id, 20):
-            if line.kind == Kind.CHARACTER and any(same_text(text, part) for part in split_text(line.text, PART)):
+            if line.kind != Kind.PLAYER and any(same_text(text, part) for part in split_text(line.text, PART)):
                 await house.delivery.delete(place, post)
                 return

@@ -8,6 +8,7 @@ from bot.domain.story import Scene
 from bot.prompting.story import STORY_TOKENS, abridged
 from bot.storage import chapters, views
 
+from .confidences.phrasing import heading
 from .host import plain
 from .house import House
 
@@ -28,7 +29,7 @@ async def recap(house: House, salon: Salon, person: Person) -> str:
         "The story so far": "\n\n".join(abridged(story, STORY_TOKENS)),
         "As things last stood": describe(story.scene),
         "The latest lines": "\n".join(
-            f"**{plain(line.speaker)}:** {plain(clip(' '.join(line.text.split()), 60))}" for line in lines
+            f"{heading(line)}: {plain(clip(' '.join(line.text.split()), 60))}" for line in lines
         ),
     }
     return "\n".join(f"### {title}\n{text}" for title, text in sections.items() if text) or "Nothing has happened yet."

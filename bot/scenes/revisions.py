@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from bot.domain.errors import SoireeError
-from bot.domain.line import TABLE, Kind, Line, Post
+from bot.domain.line import GAME_MASTER, TABLE, Kind, Line, Post, Way
 from bot.domain.people import Person
 from bot.domain.salon import Salon
-from bot.storage import lines, messages, salons, turns, views
+from bot.storage import confidences, lines, messages, salons, turns, views
 from bot.storage.database import Reader, Transaction
 from bot.turns import floor as floors
 
@@ -111,7 +111,7 @@ async def to_rewind(house: House, salon: Salon, count: int, keep_message_id: int
 async def _rewindable(house: House, salon: Salon, *, after: int = 0, through: int = views.LATEST) -> list[Line]:
     """Arrivals and departures stay, since the seats do."""
     span = await views.latest(house.db, TABLE, salon.id, 2 * LONGEST_REWIND, after=after, through=through)
-    return [line for line in span if line.kind != Kind.HOST]
+    return [line for line in span if line.kind != Kind.HOST or line.way != Way.ALOUD]
 
 
 async def rewind(house: House, salon: Salon, first_id: int, last_id: int) -> None:
@@ -119,7 +119,7 @@ async def rewind(house: House, salon: Salon, first_id: int, last_id: int) -> Non
         undone = await _rewindable(house, salon, after=first_id - 1, through=last_id)
         if not undone:
             raise SoireeError("Those lines are already gone.")
-        for line in undone:
+        for line in (*undone, *await confidences.in_salon(tx, GAME_MASTER, salon.id, after=first_id)):
             await lines.strike(tx, line.id)
         floor = floors.start_afresh((await salons.get(tx, salon.id)).floor)
         await salons.change(tx, salon.id, floor=floor.model_dump_json())

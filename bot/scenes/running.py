@@ -3,8 +3,8 @@
 from bot.domain.errors import SoireeError
 from bot.domain.people import Person
 from bot.domain.salon import Length, Pace, Salon, State
+from bot.storage import missives, salons, turns
 from bot.storage import outbox as parcels
-from bot.storage import salons, turns
 from bot.storage.database import Transaction
 from bot.turns import floor as floors
 
@@ -108,6 +108,7 @@ async def recover(house: House) -> None:
     async with house.db.transaction() as tx:
         await turns.cancel_asking(tx)
         await parcels.doubt_all(tx)
+        await missives.doubt(tx)
         running = await salons.running(tx)
         # The operator may have changed providers meanwhile.
         for campaign_id in {salon.campaign.id for salon in running}:

@@ -44,9 +44,17 @@ async def seat(
         changes["profile"] = house.profiles.get(profile).name
     leaving = status in (SeatStatus.ABSENT, SeatStatus.REMOVED)
     # A character with a broken vault can still be sent out.
-    sheet = Sheet(name=character.name) if leaving and prompt is None else await house.cast.sheet(character)
+    sheet = (
+        Sheet(name=character.name)
+        if leaving and prompt is None and talkativeness is None
+        else await house.cast.sheet(character)
+    )
     if prompt is not None:
         changes["prompt"] = _prompt_name(sheet, prompt)
+    # To choose what the vault says is to follow the vault again.
+    for setting, default in (("prompt", prompt_names(sheet)[0]), ("talkativeness", sheet.talkativeness)):
+        if changes.get(setting) == default and changes[setting] != HOUSE_PROMPT:
+            changes[setting] = None
 
     hushed = leaving or status == SeatStatus.SILENT
     async with house.overruling(salon.id) if hushed else house.db.transaction() as tx:

@@ -1,29 +1,54 @@
 """One turn, from the view to the saved line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import takewhile
 
 from bot.domain.character import Sheet
 from bot.domain.errors import SoireeError
-from bot.domain.line import Kind, Line, Viewer
+from bot.domain.line import Line, Viewer, Way
 from bot.domain.salon import Salon, Seat
 from bot.domain.turn import Floor
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.gate import OverBudget
 from bot.prompting.assembly import as_text
 from bot.prompting.brief import Brief
-from bot.storage import lines, salons, turns, views
+from bot.storage import informs, salons, turns, views
 from bot.storage.database import Transaction
 from bot.turns import choice
 from bot.turns.order import Move
 from bot.turns.table import Table
 
-from . import briefing, host, incidents, voice
+from . import briefing, host, incidents
+from .confidences import saving
 from .house import House
+from .speaking import replying
+from .speaking.replying import Reply
 
 QUIET_AFTER_FAILURE = timedelta(minutes=10)
+
+
+async def begin(house: House, brief: Brief, asker_ids: Sequence[int]) -> int:
+    async with house.db.transaction() as tx:
+        input_ids = [line.id for line in brief.lines]
+        turn_id = await turns.begin(tx, brief.salon, brief.seat.character.id, input_ids, asker_ids, house.clock())
+        if brief.informs:
+            await informs.note_given(tx, turn_id, brief.informs)
+    return turn_id
+
+
+async def save(house: House, tx: Transaction, brief: Brief, reply: Reply) -> None:
+    salon, speech = brief.salon, reply.speech
+    await turns.save(tx, salon, speech.turn_id, reply.answer.profile.name, as_text(reply.answer.request))
+    if reply.blown:
+        await saving.hold(house, tx, salon, speech, reply.blown.secret_id)
+    else:
+        await saving.say(house, tx, salon, speech)
+    own_window = not speech.replaces and not (brief.answering and brief.answering.way == Way.QUESTION)
+    if own_window and brief.lines and brief.lines[0].id != brief.seat.window_from:
+        await salons.move_window(tx, salon.id, brief.seat.character.id, brief.lines[0].id)
+    await host.warn_of_spending(house, tx, salon)
 
 
 @dataclass(frozen=True)
@@ -42,36 +67,29 @@ class Turn:
             await self._fail(error)
 
     async def _take(self) -> None:
-        house, salon, character_id = self.house, self.salon, self.seat.character.id
+        house, salon = self.house, self.salon
         replaced = await self._replaced()
-        through = (replaced.follows or replaced.id - 1) if replaced else views.LATEST
-        brief = await briefing.gather(house, salon, self.seat, self.sheets, through)
+        brief = await briefing.for_seat(house, salon, self.seat, self.sheets, replaced)
         read = brief.lines if replaced else list(takewhile(self._is_taken_up, brief.lines))
         hint = self.move.cue.hint if self.move.cue else ""
         brief = replace(brief, lines=read, may_pass=self.move.may_pass, hint=hint)
         askers = self.move.floor.asker_ids
         if replaced:
             askers = (await turns.get(house.db, replaced.turn_id)).asker_ids if replaced.turn_id else ()
-        async with house.db.transaction() as tx:
-            turn_id = await turns.begin(
-                tx, salon, character_id, [line.id for line in brief.lines], askers, house.clock()
-            )
+        turn_id = await begin(house, brief, askers)
 
-        reply = await voice.ask(house, brief, house.bill(salon, "voice", character_id, turn_id))
+        reply = await replying.reply(house, brief, self.sheets, turn_id, replaces=replaced.id if replaced else None)
 
         async with house.db.transaction() as tx:
-            await turns.save(tx, salon, turn_id, reply.answer.profile.name, as_text(reply.answer.request))
-            if not reply.text:
+            await save(house, tx, brief, reply)
+            floor, character_id = self.move.floor, self.seat.character.id
+            if not reply.speech.text:
                 floor = await self._pass(tx, replaced)
-            elif replaced:
-                await lines.revise(tx, replaced.id, reply.text, turn_id)
-                floor = self.move.floor
-            else:
-                floor = await self._say(tx, brief, reply.text, turn_id)
-            if read and not replaced and read[0].id != self.seat.window_from:
-                await salons.move_window(tx, salon.id, character_id, read[0].id)
+            elif reply.blown and not replaced:
+                floor = choice.after_failure(floor, character_id)
+            elif not replaced:
+                floor = choice.after_reply(floor, character_id, reply.speech.text, self.table, house.chance)
             await self._end(tx, floor)
-            await host.warn_of_spending(house, tx, salon)
 
     def _is_taken_up(self, line: Line) -> bool:
         """A line that came after the speaker was chosen is left to the next turn, or it would be answered twice."""
@@ -84,12 +102,6 @@ class Turn:
         if line := await views.line(self.house.db, viewer, self.salon.id, self.move.cue.line_id):
             return line
         raise SoireeError("The line to regenerate is no longer in the story.")
-
-    async def _say(self, tx: Transaction, brief: Brief, text: str, turn_id: int) -> Floor:
-        character_id, read = self.seat.character.id, brief.lines
-        details = {"character_id": character_id, "turn_id": turn_id, "follows": read[-1].id if read else None}
-        await lines.add(tx, self.salon.id, Kind.CHARACTER, brief.sheet.name, text, self.house.clock(), **details)
-        return choice.after_reply(self.move.floor, character_id, text, self.table, self.house.chance)
 
     async def _pass(self, tx: Transaction, replaced: Line | None) -> Floor:
         floor = self.move.floor if replaced else choice.after_pass(self.move.floor, self.seat.character.id, self.table)

@@ -24,6 +24,18 @@ async def intern(tx: Transaction, server_id: int, salon_id: int, audience: Audie
     return audience_id
 
 
+async def get(db: Reader, audience_id: int) -> Audience:
+    [(public,)] = await db.rows("SELECT public FROM audiences WHERE id = ?", (audience_id,))
+    members = await db.rows(
+        "SELECT character_id, account_id FROM audience_members WHERE audience_id = ?", (audience_id,)
+    )
+    return Audience(
+        public=public,
+        character_ids=frozenset(character_id for character_id, _ in members if character_id),
+        account_ids=frozenset(account_id for _, account_id in members if account_id),
+    )
+
+
 async def characters_in(db: Reader, audience_ids: Collection[int]) -> set[int]:
     """Those who belong to any of them."""
     rows = await db.rows(

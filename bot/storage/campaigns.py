@@ -2,12 +2,17 @@ import json
 from collections.abc import Collection
 
 from bot.domain.base import name_key
+from bot.domain.character import Character
 from bot.domain.people import Campaign
 
 from .database import Reader, Transaction
 
 AS_JSON = """json_object(
     'id', c.id, 'name', c.name, 'age_restricted', c.age_restricted, 'instructions', c.instructions,
+    'has_whispers', c.has_whispers,
+    'opened', json((SELECT json_group_array(json_object(
+        'id', h.id, 'server_id', h.server_id, 'name', h.name, 'folder', h.folder))
+        FROM opened_characters o JOIN characters h ON h.id = o.character_id WHERE campaign_id = c.id AND NOT deleted)),
     'gm_ids', json((SELECT json_group_array(account_id) FROM campaign_gms WHERE campaign_id = c.id)))"""
 
 
@@ -50,6 +55,24 @@ async def add_gm(tx: Transaction, server_id: int, campaign_id: int, account_id: 
 
 async def remove_gm(tx: Transaction, campaign_id: int, account_id: int) -> None:
     await tx.run("DELETE FROM campaign_gms WHERE campaign_id = ? AND account_id = ?", (campaign_id, account_id))
+
+
+async def set_opened(tx: Transaction, campaign_id: int, character: Character, *, opened: bool) -> None:
+    await tx.run(
+        "DELETE FROM opened_characters WHERE campaign_id = ? AND character_id = ?", (campaign_id, character.id)
+    )
+    if opened:
+        await tx.run("INSERT INTO opened_characters VALUES (?, ?, ?)", (character.server_id, campaign_id, character.id))
+
+
+async def cast_of(db: Reader, campaign_id: int) -> list[Character]:
+    """Everyone who has had a seat in it."""
+    rows = await db.rows(
+        """SELECT * FROM characters WHERE NOT deleted AND id IN (
+            SELECT character_id FROM seats JOIN salons s ON s.id = salon_id WHERE s.campaign_id = ?) ORDER BY id""",
+        (campaign_id,),
+    )
+    return [Character(**row) for row in rows]
 
 
 async def profiles_in_use(db: Reader, campaign_id: int) -> set[str]:

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from functools import lru_cache
 
-from bot.domain.line import Kind, Viewer
+from bot.domain.line import Viewer
 from bot.domain.story import Chapter, Minutes, Scene, Story, fold
 
 from .database import Reader, Transaction
@@ -14,34 +14,76 @@ ROLLED_TOGETHER = 5
 _NEWEST, _BROADEST = 4, 24
 
 
+_TOLD = "l.text != '' AND l.kind != 'notice'"
+_AFTER = "max(a.chaptered_through, s.chaptered_through)"
+_PRIVATE_AND_OPEN = f"""FROM salons s CROSS JOIN lines l INDEXED BY private_by_salon
+    ON l.salon_id = s.id AND l.private AND l.id > s.chaptered_through
+    CROSS JOIN audiences a ON a.id = l.audience_id WHERE s.id = :salon AND l.id > a.chaptered_through AND {_TOLD}"""
+
+
 async def unfolded(db: Reader, salon_id: int, count: int) -> list[sqlite3.Row]:
-    """The first lines that no chapter holds: their ids, audiences and kinds, and none of their words."""
+    """The first public lines that no chapter holds, without their words. A whisper must not move a chapter's end."""
     return await db.rows(
-        """SELECT id, audience_id, kind FROM lines WHERE salon_id = :salon AND text != '' AND kind != 'notice'
+        f"""SELECT id, audience_id, kind = 'host' AND way = 'aloud' AS is_movement FROM lines l
+        WHERE salon_id = :salon AND {_TOLD} AND NOT private
             AND id > (SELECT chaptered_through FROM salons WHERE id = :salon) ORDER BY id LIMIT :count""",
         {"salon": salon_id, "count": count},
     )
 
 
-async def close(tx: Transaction, salon_id: int, lines: list[sqlite3.Row], due_at: float | None) -> None:
-    """Queue a chapter for each audience of these lines, and a reading for each character that witnessed any."""
+async def long_exchanges(db: Reader, salon_id: int, least: int) -> list[int]:
+    """The private audiences with this many lines that no chapter holds."""
+    sql = f"SELECT a.id {_PRIVATE_AND_OPEN} GROUP BY a.id HAVING count(*) >= :least"
+    return [row[0] for row in await db.rows(sql, {"salon": salon_id, "least": least})]
+
+
+async def close(tx: Transaction, salon_id: int, public: list[sqlite3.Row], due_at: float | None) -> None:
+    """Queue a chapter for each audience up to the last of these lines, and a reading for each witness."""
+    last = public[-1]["id"]
+    sql = f"SELECT a.id, min(l.id) {_PRIVATE_AND_OPEN} AND l.id <= :last GROUP BY a.id"
+    first_heard = {row[0]: row[1] for row in await tx.rows(sql, {"salon": salon_id, "last": last})}
     # An audience that heard only arrivals and departures has no story to tell.
-    told = {line["audience_id"] for line in lines if line["kind"] != Kind.HOST}
-    first_heard = {line["audience_id"]: line["id"] for line in reversed(lines) if line["audience_id"] in told}
-    span = {"salon": salon_id, "last": lines[-1]["id"], "due": due_at}
+    told = {line["audience_id"] for line in public if not line["is_movement"]}
+    first_heard |= {line["audience_id"]: line["id"] for line in reversed(public) if line["audience_id"] in told}
+    await _queue(tx, salon_id, first_heard, last, due_at, None)
+    await tx.update("salons", salon_id, chaptered_through=last)
+
+
+async def close_exchange(tx: Transaction, salon_id: int, audience_id: int, count: int, due_at: float | None) -> None:
+    sql = f"SELECT l.id {_PRIVATE_AND_OPEN} AND a.id = :audience ORDER BY l.id LIMIT :count"
+    if lines := await tx.rows(sql, {"salon": salon_id, "audience": audience_id, "count": count}):
+        await _queue(tx, salon_id, {audience_id: lines[0][0]}, lines[-1][0], due_at, audience_id)
+        await tx.update("audiences", audience_id, chaptered_through=lines[-1][0])
+
+
+async def _queue(
+    tx: Transaction, salon_id: int, first_heard: dict[int, int], last: int, due_at: float | None, only: int | None
+) -> None:
+    span = {"salon": salon_id, "last": last, "due": due_at}
     await tx.many(
-        """INSERT INTO chapters (server_id, salon_id, audience_id, level, first_line, last_line, told_after, due_at)
-        SELECT server_id, id, :audience, 0, chaptered_through + 1, :last, :first, :due FROM salons WHERE id = :salon""",
+        f"""INSERT INTO chapters (server_id, salon_id, audience_id, level, first_line, last_line, told_after, due_at)
+        SELECT s.server_id, s.id, a.id, 0, {_AFTER} + 1, :last, :first, :due FROM salons s, audiences a
+        WHERE s.id = :salon AND a.id = :audience""",
         [span | {"audience": audience_id, "first": first} for audience_id, first in first_heard.items()],
     )
     await tx.run(
-        """INSERT INTO readings (server_id, salon_id, character_id, first_line, last_line, due_at)
-        SELECT DISTINCT s.server_id, s.id, m.character_id, s.chaptered_through + 1, :last, :due
-        FROM salons s, audience_members m
-        WHERE s.id = :salon AND m.character_id AND m.audience_id IN (SELECT value FROM json_each(:audiences))""",
-        span | {"audiences": json.dumps(list(told))},
+        f"""INSERT INTO readings (server_id, salon_id, character_id, audience_id, first_line, last_line, due_at)
+        SELECT DISTINCT s.server_id, s.id, m.character_id, :only,
+            iif(:only, {_AFTER}, s.chaptered_through) + 1, :last, :due
+        FROM salons s, audiences a JOIN audience_members m ON m.audience_id = a.id
+        WHERE s.id = :salon AND m.character_id AND a.id IN (SELECT value FROM json_each(:audiences))""",
+        span | {"audiences": json.dumps(list(first_heard)), "only": only},
     )
-    await tx.update("salons", salon_id, chaptered_through=lines[-1]["id"])
+
+
+async def read_apart(db: Reader, salon_id: int, character_id: int, first: int) -> list[tuple[int, range]]:
+    """The private exchanges from a line on that have readings of their own: each one's audience and lines."""
+    rows = await db.rows(
+        """SELECT audience_id, first_line, last_line FROM readings
+        WHERE salon_id = ? AND last_line >= ? AND character_id = ? AND audience_id IS NOT NULL""",
+        (salon_id, first, character_id),
+    )
+    return [(audience_id, range(start, stop + 1)) for audience_id, start, stop in rows]
 
 
 async def roll_up(tx: Transaction, chapter_id: int) -> None:
@@ -92,11 +134,12 @@ _STORY = f"""WITH RECURSIVE reached AS (
     SELECT c.id, c.level, c.first_line, c.last_line, c.told_after, {_FIT}
     FROM reached r JOIN chapters c ON c.parent_id = r.id WHERE NOT r.fit AND r.first_line < :before
 )
-SELECT level, minutes, last_line, told_after FROM chapters WHERE id IN (
+SELECT level, minutes, last_line, told_after, (SELECT NOT public FROM audiences WHERE id = audience_id)
+FROM chapters WHERE id IN (
     SELECT id FROM (SELECT id FROM reached WHERE fit ORDER BY last_line DESC, told_after DESC LIMIT {_NEWEST})
     UNION SELECT id FROM (SELECT id FROM reached WHERE fit ORDER BY level DESC, last_line DESC LIMIT {_BROADEST}))
 UNION ALL SELECT * FROM (
-    SELECT NULL, scene, line_id, line_id FROM scene_corrections k CROSS JOIN lines l ON l.id = k.line_id
+    SELECT NULL, scene, line_id, line_id, 0 FROM scene_corrections k CROSS JOIN lines l ON l.id = k.line_id
     WHERE k.salon_id = :salon AND line_id < :before AND {_SEEN} ORDER BY line_id DESC LIMIT 1)
 ORDER BY 3, 4"""
 
@@ -104,14 +147,16 @@ ORDER BY 3, 4"""
 async def story(db: Reader, viewer: Viewer, salon_id: int, *, before: int = LATEST, through: int = LATEST) -> Story:
     """What a viewer knows of all before a line. A rolled-up chapter that is being rebuilt gives way to its parts."""
     rows = await db.rows(_STORY, eyes(viewer) | {"salon": salon_id, "before": before, "through": through})
-    return _story(tuple((row[0], row[1]) for row in rows))
+    return _story(tuple((row[0], row[1], row[4]) for row in rows))
 
 
 @lru_cache(maxsize=512)
-def _story(rows: tuple[tuple[int | None, str], ...]) -> Story:
+def _story(rows: tuple[tuple[int | None, str, bool], ...]) -> Story:
     """The same rows come back turn after turn."""
     told = [
-        Chapter(level=level, minutes=Minutes.model_validate_json(text)) for level, text in rows if level is not None
+        Chapter(level=level, private=private, minutes=Minutes.model_validate_json(text))
+        for level, text, private in rows
+        if level is not None
     ]
-    corrections = [Scene.model_validate_json(text) for level, text in rows if level is None]
+    corrections = [Scene.model_validate_json(text) for level, text, _ in rows if level is None]
     return Story(chapters=tuple(told), scene=fold([*(chapter.minutes.scene for chapter in told), *corrections]))

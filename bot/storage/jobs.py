@@ -38,7 +38,7 @@ async def next_in(db: Reader, salon_id: int, now: float) -> Job | None:
         f"""SELECT * FROM (
             SELECT 'chapters' AS desk, {common}, level, audience_id, NULL AS character_id FROM chapters j
             WHERE salon_id = :salon AND NOT done AND due_at IS NOT NULL AND {_PARTS_DONE}
-            UNION ALL SELECT 'readings', {common}, 0, NULL, character_id FROM readings
+            UNION ALL SELECT 'readings', {common}, 0, audience_id, character_id FROM readings
             WHERE salon_id = :salon AND NOT done AND due_at IS NOT NULL
         ) ORDER BY max(due_at, :now), last_line, level, desk, id LIMIT 1""",
         {"salon": salon_id, "now": now},
@@ -53,7 +53,7 @@ async def salons_with_work(db: Reader) -> list[int]:
         UNION SELECT salon_id FROM readings WHERE NOT done AND due_at IS NOT NULL
         UNION SELECT id FROM salons s WHERE state = 'closed' AND EXISTS (
             SELECT 1 FROM lines WHERE salon_id = s.id AND id > s.chaptered_through
-                AND text != '' AND kind != 'notice')"""
+                AND text != '' AND kind != 'notice' AND NOT private)"""
     )
     return [row[0] for row in rows]
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from bot.domain.line import Kind
+from bot.domain.line import Audience, Kind
+from bot.domain.salon import Salon
 
-from . import turns
+from . import audiences, confidences, held, turns
 from .database import Transaction
 
 
@@ -22,6 +23,31 @@ async def add(
         (*values.values(), salon_id),
     )
     return int(rows[0][0]) if rows else None
+
+
+async def add_for(
+    tx: Transaction,
+    salon: Salon,
+    audience: Audience,
+    kind: Kind,
+    speaker: str,
+    text: str,
+    said_at: datetime,
+    **details: Any,
+) -> int:
+    """Say something to an audience of its own."""
+    return await tx.insert(
+        "lines",
+        server_id=salon.server.id,
+        salon_id=salon.id,
+        audience_id=await audiences.intern(tx, salon.server.id, salon.id, audience),
+        private=not audience.public,
+        kind=kind,
+        speaker=speaker,
+        text=text,
+        said_at=said_at.timestamp(),
+        **details,
+    )
 
 
 async def attach(tx: Transaction, line_id: int, pictures: Sequence[bytes]) -> None:
@@ -43,18 +69,17 @@ async def revise(tx: Transaction, line_id: int, text: str, turn_id: int | None) 
 
 async def overwrite(tx: Transaction, line_id: int, text: str, **details: Any) -> None:
     """Change a line so that nothing keeps what it said before."""
+    if await tx.rows("SELECT 1 FROM lines WHERE id = ? AND text NOT IN ('', ?) AND kind != 'notice'", (line_id, text)):
+        await held.drop_resting_on(tx, line_id)
+        await turns.forget_prompts_since(tx, line_id)
     await tx.update("lines", line_id, text=text, **{"pictures": 0} | details)
     await tx.run("DELETE FROM versions WHERE line_id = ?", (line_id,))
     await tx.run("DELETE FROM pictures WHERE line_id = ?", (line_id,))
-    await tx.run(
-        """DELETE FROM prompts WHERE (SELECT kind FROM lines WHERE id = :line) != 'notice'
-            AND salon_id = (SELECT salon_id FROM lines WHERE id = :line)
-            AND EXISTS (SELECT 1 FROM turns t, json_each(t.input_ids) WHERE t.id = turn_id AND value = :line)""",
-        {"line": line_id},
-    )
 
 
 async def strike(tx: Transaction, line_id: int) -> None:
     """Take a line out of the story for good. Its row stays, so that catching up does not bring it back."""
     await overwrite(tx, line_id, "", struck=True)
+    for copy_id in await confidences.copies_of(tx, line_id):
+        await overwrite(tx, copy_id, "", struck=True)
     await turns.drop_cues_for(tx, line_id)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 
 from bot.domain.base import Noun
-from bot.domain.line import Kind, Post
+from bot.domain.line import Kind, Post, Way
 
 from .database import Reader, Transaction
 
@@ -15,13 +15,14 @@ class Shown(Noun):
     salon_id: int
     line_id: int
     kind: Kind
+    way: Way
     character_id: int | None
     account_id: int | None
 
 
-_SHOWN = """SELECT l.message_id, l.digest, l.salon_id, l.id AS line_id, kind, character_id, account_id
+_SHOWN = """SELECT l.message_id, l.digest, l.salon_id, l.id AS line_id, kind, way, character_id, account_id
     FROM lines l WHERE l.message_id IS NOT NULL AND NOT struck AND {0}
-    UNION ALL SELECT p.message_id, p.digest, p.salon_id, line_id, kind, character_id, account_id
+    UNION ALL SELECT p.message_id, p.digest, p.salon_id, line_id, kind, way, character_id, account_id
     FROM posts p CROSS JOIN lines ON lines.id = line_id WHERE {1}"""
 
 
@@ -37,6 +38,11 @@ async def among(db: Reader, message_ids: Collection[int]) -> list[Shown]:
 
 async def find(db: Reader, message_id: int) -> Shown | None:
     return next(iter(await _shown(db, "{0}.message_id = :id", {"id": message_id})), None)
+
+
+async def is_known(db: Reader, message_id: int) -> bool:
+    """Whether a player's message has been a line, even one that was struck."""
+    return bool(await db.rows("SELECT 1 FROM lines WHERE message_id = ?", (message_id,)))
 
 
 async def since(db: Reader, salon_id: int, message_id: int) -> list[Shown]:

@@ -34,6 +34,10 @@ async def personas(db: Reader, server_id: int, campaign_id: int, account_ids: Co
     return {row["account_id"]: Persona(**row) for row in rows}
 
 
+async def onlookers(db: Reader, server_id: int) -> set[int]:
+    return {row[0] for row in await db.rows("SELECT account_id FROM onlookers WHERE server_id = ?", (server_id,))}
+
+
 async def persona_owners(db: Reader, server_id: int, campaign_id: int) -> list[Persona]:
     rows = await db.rows(
         "SELECT * FROM personas WHERE server_id = :server AND (:campaign = 0 OR campaign_id IN (0, :campaign))",

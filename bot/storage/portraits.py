@@ -1,12 +1,19 @@
 import json
 from collections.abc import Collection
+from typing import NamedTuple
 
 from .database import Reader, Transaction
 
 
-async def address(db: Reader, server_id: int, digest: str) -> str | None:
-    rows = await db.rows("SELECT url FROM portraits WHERE server_id = ? AND digest = ?", (server_id, digest))
-    return rows[0][0] if rows else None
+class Hung(NamedTuple):
+    url: str
+    channel_id: int
+    message_id: int
+
+
+async def find(db: Reader, server_id: int, digest: str) -> Hung | None:
+    sql = "SELECT url, channel_id, message_id FROM portraits WHERE server_id = ? AND digest = ?"
+    return next((Hung(*row) for row in await db.rows(sql, (server_id, digest))), None)
 
 
 async def keep(tx: Transaction, server_id: int, digest: str, url: str, channel_id: int, message_id: int) -> None:

@@ -27,6 +27,12 @@ _SALON = f"""SELECT json_object(
     'cues', json((SELECT json_group_array(json_object(
         'id', id, 'kind', kind, 'character_id', character_id, 'account_id', account_id, 'line_id', line_id,
         'hint', hint)) FROM (SELECT * FROM cues WHERE salon_id = s.id ORDER BY id))),
+    'feed_channel_id', s.feed_channel_id,
+    'pending', json_object(
+        'errands', EXISTS (SELECT 1 FROM errands WHERE salon_id = s.id),
+        'missives', EXISTS (SELECT 1 FROM missives WHERE salon_id = s.id),
+        'informs', EXISTS (SELECT 1 FROM informs_owed WHERE salon_id = s.id),
+        'letters', EXISTS (SELECT 1 FROM letters WHERE campaign_id = s.campaign_id AND copy_id IS NULL)),
     'has_undelivered', EXISTS (SELECT 1 FROM outbox WHERE salon_id = s.id))
 FROM salons s JOIN campaigns c ON c.id = s.campaign_id LEFT JOIN servers v ON v.id = s.server_id"""
 
@@ -145,7 +151,8 @@ async def unfinished(db: Reader, server_id: int) -> list[int]:
     """The Salons that are not closed, or still owe a post."""
     rows = await db.rows(
         """SELECT id FROM salons WHERE server_id = ?
-            AND (state != 'closed' OR EXISTS (SELECT 1 FROM outbox WHERE salon_id = salons.id))""",
+            AND (state != 'closed' OR EXISTS (SELECT 1 FROM outbox WHERE salon_id = salons.id)
+                OR EXISTS (SELECT 1 FROM missives WHERE salon_id = salons.id))""",
         (server_id,),
     )
     return [row[0] for row in rows]

@@ -31,6 +31,17 @@ async def save(tx: Transaction, salon: Salon, turn_id: int, profile: str, prompt
     await tx.insert("prompts", turn_id=turn_id, server_id=salon.server.id, salon_id=salon.id, text=prompt)
 
 
+async def forget_prompts_since(tx: Transaction, line_id: int) -> None:
+    """Any later prompt of the campaign may hold a line's words, by way of recall or a summary."""
+    await tx.run(
+        """DELETE FROM prompts WHERE salon_id IN (
+            SELECT kin.id FROM lines l JOIN salons s ON s.id = l.salon_id JOIN salons kin USING (campaign_id)
+            WHERE l.id = :line
+        ) AND EXISTS (SELECT 1 FROM turns t, json_each(t.input_ids) WHERE t.id = turn_id AND value >= :line)""",
+        {"line": line_id},
+    )
+
+
 async def cancel_asking(tx: Transaction, salon_id: int | None = None) -> None:
     """In one Salon, or in all."""
     await tx.run(

@@ -1,21 +1,20 @@
 """The one read path: story leaves storage only as what one viewer may see."""
 
 import json
-import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from bot.domain.line import Line, Viewer
 
 from .database import Reader
 
-MAY_SEE = """(a.public AND :character IS NULL OR EXISTS (
+MAY_SEE = """(:secrets OR a.public AND :character IS NULL OR EXISTS (
     SELECT 1 FROM audience_members m
     WHERE m.audience_id = a.id AND (m.character_id = :character OR m.account_id = :account)))"""
 """The rule itself, for an audience `a`."""
 
 _FIELDS = tuple(Line.model_fields)
-_COLUMNS = ", ".join(f"l.{column}" for column in _FIELDS)
+COLUMNS = ", ".join(f"l.{column}" for column in _FIELDS)
 _IN_STORY = "l.text != '' AND l.kind != 'notice'"
 _IN_VIEW = f"""{_IN_STORY} AND l.salon_id = :salon
     AND l.audience_id IN (SELECT a.id FROM audiences a WHERE a.salon_id = :salon AND {MAY_SEE})"""
@@ -26,17 +25,17 @@ LATEST = 2**62
 
 def eyes(viewer: Viewer) -> dict[str, int | None]:
     """The values that `MAY_SEE` needs."""
-    return {"character": viewer.character_id, "account": viewer.account_id}
+    return {"character": viewer.character_id, "account": viewer.account_id, "secrets": viewer.reads_secrets}
 
 
 async def _lines(db: Reader, viewer: Viewer, salon_id: int, rest: str, **values: Any) -> list[Line]:
     rows = await db.rows(
-        f"SELECT {_COLUMNS} FROM lines l WHERE {_IN_VIEW} AND {rest}", eyes(viewer) | values | {"salon": salon_id}
+        f"SELECT {COLUMNS} FROM lines l WHERE {_IN_VIEW} AND {rest}", eyes(viewer) | values | {"salon": salon_id}
     )
-    return _parsed(rows)
+    return parsed(rows)
 
 
-def _parsed(rows: list[sqlite3.Row]) -> list[Line]:
+def parsed(rows: Iterable[Iterable[Any]]) -> list[Line]:
     return [Line.model_validate(dict(zip(_FIELDS, row, strict=True))) for row in rows]
 
 
@@ -51,12 +50,12 @@ async def latest(
 async def said_to(db: Reader, audience_id: int, first: int, last: int) -> list[Line]:
     """The view of one audience as such, for notes that inherit it."""
     rows = await db.rows(
-        f"""SELECT {_COLUMNS} FROM lines l WHERE {_IN_STORY} AND l.audience_id = :audience
+        f"""SELECT {COLUMNS} FROM lines l WHERE {_IN_STORY} AND l.audience_id = :audience
         AND l.salon_id = (SELECT salon_id FROM audiences WHERE id = :audience) AND l.id BETWEEN :first AND :last
         ORDER BY l.id""",
         {"audience": audience_id, "first": first, "last": last},
     )
-    return _parsed(rows)
+    return parsed(rows)
 
 
 async def line(db: Reader, viewer: Viewer, salon_id: int, line_id: int) -> Line | None:

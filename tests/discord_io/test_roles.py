@@ -25,6 +25,7 @@ ADMITTED = {
 OPEN_TO_PLAYERS = {
     *("help", "privacy", "persona set", "persona show", "persona clear", "nudge", "recap", "salon status"),
     *("line regenerate", "line version", "Regenerate", "look-on", "again", "hint", "hint-form", "earlier"),
+    *("whisper", "mail", "ask", "inbox", "whispers release"),
 }
 OPEN_TO_MODERATORS = {"salon pause", "salon resume", "line strike"}
 

@@ -72,6 +72,13 @@ class Channels:
         self.told.append((account_id, text))
         return True
 
+    async def follow_up(self, account_id, place, parts):
+        return False
+
+    async def confide(self, account_id, salon, parts, *, must_view, unsure):
+        self.told += [(account_id, part) for part in parts if not (unsure and (account_id, part) in self.told)]
+        return [next(self.ids) for _ in parts]
+
 
 class Clock:
     def __init__(self):
@@ -82,12 +89,12 @@ class Clock:
 
 
 @asynccontextmanager
-async def house_at(home, *, model=None, channels=None, clock=None, caps=None, profiles=None, seed=0):
+async def house_at(home, *, model=None, channels=None, clock=None, caps=None, profiles=None, seed=0, embedder=None):
     """Pass the same model and channels again to restart."""
     profiles = Profiles([Profile(name="default", model="scripted")] if profiles is None else profiles)
     model = model or ScriptedModel()
     async with open_database(home) as db:
-        house = House(db, home, profiles, model, caps or Caps(), clock or Clock(), Random(seed))
+        house = House(db, home, profiles, model, caps or Caps(), clock or Clock(), Random(seed), embedder)
         house.delivery, house.model = channels or Channels(), model
         await running.recover(house)
         try:

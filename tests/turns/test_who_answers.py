@@ -209,14 +209,14 @@ async def test_lines_that_come_during_a_turn_are_answered_together(solo):
 
 
 async def test_a_line_that_comes_just_after_the_speaker_is_chosen_is_answered_once(solo, monkeypatch):
-    gather = briefing.gather
+    gather = briefing.for_seat
 
     async def after_another_line(*arguments, **options):
         monkeypatch.undo()
         await solo.say(LOU, "And the post?", wait=False)
         return await gather(*arguments, **options)
 
-    monkeypatch.setattr(briefing, "gather", after_another_line)
+    monkeypatch.setattr(briefing, "for_seat", after_another_line)
     await solo.say(KIT, "Is the ferry in?")
 
     assert ["Lou: And the post?" in call.text for call in solo.model.voice_calls()] == [False, True]

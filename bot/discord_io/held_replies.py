@@ -1,0 +1,48 @@
+"""Where a GM posts or drops a reply that would give a secret away."""
+
+import discord
+
+from bot.domain.line import GAME_MASTER
+from bot.scenes.confidences import secrets
+from bot.scenes.confidences.phrasing import heading
+from bot.scenes.host import plain
+from bot.scenes.roles import Role
+from bot.storage import confidences, held, views
+
+from . import controls
+from .answers import Interaction, answer, defer, redraw, shortened, text_file
+from .visits import Visit
+
+_SHOWN = 1200
+
+
+async def show(interaction: Interaction) -> None:
+    """The oldest."""
+    visit = Visit.of(interaction)
+    waiting = await held.of_salon(visit.house.db, visit.salon.id)
+    if not waiting:
+        await answer(interaction, "No reply is held.")
+        return
+    speech, secret_id = waiting[0]
+    known = await confidences.whispers(
+        visit.house.db, GAME_MASTER, visit.salon.campaign.id, 1, secret_id or views.LATEST
+    )
+    secret = f"{heading(known[0])}: {shortened(known[0].text, 300)}" if secret_id and known else "a whisper of its own"
+    text = (
+        f"This reply seems to give away a secret, and a second try did too. {len(waiting) - 1} more wait.\n"
+        f"The secret: {secret}\n**{plain(speech.speaker.name)}** would say: {shortened(speech.text, _SHOWN)}"
+    )
+    post = controls.button("Post it", _decide.id(speech.turn_id, "post"), discord.ButtonStyle.danger)
+    view = controls.view(post, controls.button("Drop it", _decide.id(speech.turn_id, "drop")))
+    whole = text_file("reply.md", speech.text) if shortened(speech.text, _SHOWN) != speech.text else None
+    await answer(interaction, text, view=view, file=whole)
+
+
+@controls.action("held", Role.CAMPAIGN_GM)
+async def _decide(interaction: Interaction, turn_id: str, decision: str) -> None:
+    visit = Visit.of(interaction)
+    await defer(interaction)
+    await secrets.decide(visit.house, visit.salon, int(turn_id), post=decision == "post")
+    await redraw(interaction, "Posted, and the secret is released." if decision == "post" else "Dropped.")
+    if await held.of_salon(visit.house.db, visit.salon.id):
+        await show(interaction)

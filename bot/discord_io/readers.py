@@ -1,0 +1,57 @@
+"""Who can read a channel."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.domain.salon import Salon
+from bot.scenes.delivery import Obstacle, Undeliverable
+
+from . import channels
+from .channels import Channel, obstacles
+
+
+async def member(guild: discord.Guild, account_id: int) -> discord.Member | None:
+    """Asked afresh, since without the Members intent no event says that someone has left or lost a role."""
+    with obstacles(), suppress(discord.NotFound):
+        return await guild.fetch_member(account_id)
+    return None
+
+
+async def can_view(channel: Channel, who: discord.Member) -> bool:
+    held = channel.permissions_for(who)
+    if held.view_channel and isinstance(channel, discord.Thread) and channel.is_private() and not held.manage_threads:
+        with obstacles(), suppress(discord.NotFound):
+            return bool(await channel.fetch_member(who.id))
+        return False
+    return held.view_channel
+
+
+def check_feed(salon: Salon, feed: Channel) -> None:
+    """Secrets go only where nobody but game masters can read them."""
+    guild = feed.guild
+    if not isinstance(feed, discord.TextChannel) or feed.id == salon.place.channel_id:
+        raise Undeliverable(Obstacle.FORBIDDEN, "Whispers need a text channel of their own. Choose one.")
+    outsiders = [
+        role.mention if not role.is_default() else "everyone"
+        for role in guild.roles
+        if feed.permissions_for(role).view_channel and (role.is_default() or not _is_for_gms(role, salon))
+    ]
+    outsiders += [
+        f"<@{target.id}>"
+        for target, rights in feed.overwrites.items()
+        if rights.view_channel
+        and not guild.get_role(target.id)
+        and target.id not in (guild.me.id, *salon.campaign.gm_ids)
+    ]
+    if outsiders:
+        text = f"{feed.mention} can be read by {', '.join(outsiders[:5])}. Make it private to the game masters."
+        raise Undeliverable(Obstacle.FORBIDDEN, text)
+    if salon.campaign.age_restricted and not feed.is_nsfw():
+        raise Undeliverable(Obstacle.FORBIDDEN, f"This campaign is age-restricted. Make {feed.mention} so too.")
+    channels.check_usable(feed)
+
+
+def _is_for_gms(role: discord.Role, salon: Salon) -> bool:
+    rights, is_ours = role.permissions, bool(role.tags and role.tags.bot_id == role.guild.me.id)
+    return rights.administrator or rights.manage_guild or role.id == salon.server.gm_role_id or is_ours

@@ -1,0 +1,71 @@
+"""What is told to some and not to all."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from .base import Noun
+from .character import Character
+from .line import Audience, Way
+
+
+class Party(Noun):
+    """A character or a player who can be reached."""
+
+    name: str
+    character_id: int | None = None
+    account_id: int | None = None
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> tuple[int | None, int | None]:
+        return self.character_id, self.account_id
+
+
+def between(parties: Iterable[Party]) -> Audience:
+    keys = [party.key for party in parties]
+    return Audience(
+        public=False,
+        character_ids=frozenset(character_id for character_id, _ in keys if character_id),
+        account_ids=frozenset(account_id for _, account_id in keys if account_id),
+    )
+
+
+class Confidence(Noun):
+    """A private line that is yet to be saved."""
+
+    way: Way
+    sender: Party
+    to: tuple[Party, ...]
+    text: str
+
+
+class Speech(Noun):
+    """A character's reply, with all that saving it does."""
+
+    turn_id: int
+    speaker: Party
+    text: str
+    """Empty if it passed, or only whispered."""
+    confidences: tuple[Confidence, ...] = ()
+    follows: int | None = None
+    replaces: int | None = None
+    """The line that it says anew."""
+    answers: int | None = None
+    """The whisper or question that it replies to, and whose audience it takes."""
+
+
+class Errand(Noun):
+    id: int
+    character: Character
+    line_id: int
+
+
+class Inform(Noun):
+    id: int
+    account_id: int
+    addressee: str
+    text: str
+    standing: bool
+    given_at: datetime
+    withdrawn: bool
+    owed_to: tuple[str, ...]

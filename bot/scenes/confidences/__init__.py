@@ -1,0 +1,1 @@
+"""The five channels: whispers, informs, announcements, letters and Carina."""

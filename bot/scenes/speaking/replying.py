@@ -1,0 +1,104 @@
+"""A reply that is fit to be saved, or one that a GM must see first."""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from bot.domain.character import Sheet
+from bot.domain.confidence import Party, Speech
+from bot.domain.errors import SoireeError
+from bot.domain.line import Kind, Line, Way
+from bot.domain.spending import Bill
+from bot.llm.retries import Answer
+from bot.prompting.brief import Brief
+from bot.storage import characters
+
+from .. import briefing
+from ..house import House
+from . import covers, voice
+from .covers import Blown
+from .toolbox import Toolbox
+
+
+class Reply(NamedTuple):
+    speech: Speech
+    answer: Answer
+    blown: Blown | None
+
+
+async def reply(
+    house: House, brief: Brief, sheets: Mapping[int, Sheet], turn_id: int, *, replaces: int | None = None
+) -> Reply:
+    salon, character_id, asked = brief.salon, brief.seat.character.id, brief.answering
+    bill = house.bill(salon, "voice", character_id, turn_id)
+    cast = [Party(name=sheet.name, character_id=key, aliases=sheet.names) for key, sheet in sheets.items()]
+    cast = [each for each in cast if each.character_id != character_id and _is_present(brief, each)]
+    # A line that is said anew has had its tools' effects, and Carina's answerer is not in the room.
+    consult = None if replaces or (asked and asked.way == Way.QUESTION) else partial(_consult, house, brief, bill)
+    in_private = asked is not None and asked.private
+
+    with nullcontext() if in_private else house.delivery.typing(salon.place):
+        for let_slip in (False, True):
+            attempt = replace(brief, let_slip=True) if let_slip else brief
+            toolbox = Toolbox(house, attempt, cast, consult)
+            draft = await voice.draft(house, attempt, bill, toolbox)
+            blown = None if in_private else await covers.check(house, brief, draft)
+            if not blown:
+                break
+
+    text, confidences = draft.text, draft.confidences
+    if asked and in_private:
+        # Whispering back is the answer itself, however the model put it.
+        back = [
+            each
+            for each in confidences
+            if each.way == Way.WHISPER and [p.account_id for p in each.to] == [asked.account_id]
+        ]
+        text = "\n\n".join(dict.fromkeys(filter(None, (text, *(each.text for each in back)))))
+        confidences = tuple(each for each in confidences if each not in back)
+    speech = Speech(
+        turn_id=turn_id,
+        speaker=toolbox.caller,
+        text=text,
+        confidences=confidences,
+        follows=brief.lines[-1].id if brief.lines else None,
+        replaces=replaces,
+        answers=asked.id if asked else None,
+    )
+    return Reply(speech, draft.answer, blown)
+
+
+def _is_present(brief: Brief, party: Party) -> bool:
+    seat = brief.salon.seat_of(party.character_id)
+    return bool(seat and seat.present)
+
+
+async def _consult(house: House, asking: Brief, bill: Bill, asker: Party, to: Party, text: str) -> str:
+    """The exchange goes on record with the asker's reply, or not at all."""
+    salon = asking.salon
+    answerer = await characters.get(house.db, salon.server.id, to.character_id or 0)
+    if answerer is None:
+        raise SoireeError(f"{to.name} is gone.")
+    question = Line(
+        id=0,
+        salon_id=salon.id,
+        audience_id=0,
+        kind=Kind.CHARACTER,
+        speaker=asker.name,
+        character_id=asker.character_id,
+        to_character_id=answerer.id,
+        text=text,
+        said_at=house.clock(),
+        way=Way.QUESTION,
+        addressee=to.name,
+        private=True,
+    )
+    brief = await briefing.for_question(house, salon, answerer, question)
+    draft = await voice.draft(
+        house, brief, bill.model_copy(update={"character_id": answerer.id}), Toolbox(house, brief)
+    )
+    if not draft.text:
+        raise SoireeError(f"{to.name} gave no answer.")
+    return draft.text

@@ -1,0 +1,85 @@
+"""Asking a character's model for one reply, through as many rounds of tools as it needs."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from bot.domain.confidence import Confidence
+from bot.domain.errors import SoireeError
+from bot.domain.request import Completion, ToolCall
+from bot.domain.spending import Bill
+from bot.llm import written_calls
+from bot.llm.cleaning import Cleaned, clean_reply, strip_reasoning
+from bot.llm.discretion import take_whispers
+from bot.llm.failures import Fault, ModelFailure
+from bot.llm.retries import Answer
+from bot.prompting.assembly import compose
+from bot.prompting.brief import Brief, Round
+
+from ..house import House
+from .toolbox import FIELDS, Toolbox
+
+TOOL_ROUNDS = 5
+
+
+class Draft(NamedTuple):
+    text: str
+    """Empty for a pass, and for a reply that only used tools."""
+    confidences: tuple[Confidence, ...]
+    answer: Answer
+
+
+async def draft(house: House, brief: Brief, bill: Bill, toolbox: Toolbox) -> Draft:
+    try:
+        profiles = house.profiles.chain(brief.seat.profile)
+    except SoireeError as missing:
+        raise ModelFailure(Fault.SET_UP, str(missing)) from None
+    brief, text, was_corrected = replace(brief, tools=toolbox.offered), "", False
+    while True:
+        answer = await house.models.ask(profiles, partial(compose, brief), bill)
+        cleaned, calls = _take_apart(answer.completion, brief, toolbox)
+        results = [await toolbox.run(call) for call in calls]
+        text = "" if cleaned.passed else cleaned.text or text
+        # One chance to mend a call: a model that fails twice would go on failing, at a price.
+        to_mend = any(result.failed for result in results) and not was_corrected
+        # A native call usually comes by itself, and the line follows.
+        line_to_come = answer.completion.tool_calls and not (text or cleaned.passed or was_corrected)
+        if (to_mend or line_to_come or any(r.must_be_read for r in results)) and len(brief.rounds) < TOOL_ROUNDS:
+            was_corrected |= to_mend
+            told = Round(answer.completion.as_message(), tuple(result.text for result in results))
+            brief = replace(brief, rounds=(*brief.rounds, told))
+        elif text or cleaned.passed or toolbox.confidences:
+            return Draft(text, tuple(toolbox.confidences), answer)
+        elif brief.second_try or calls:
+            raise SoireeError(_why_empty(answer.completion, called=bool(calls)))
+        else:
+            brief = replace(brief, second_try=True)
+
+
+def _take_apart(completion: Completion, brief: Brief, toolbox: Toolbox) -> tuple[Cleaned, list[ToolCall]]:
+    """What is said aloud, and the calls: native ones first, then those written as text, then plain whispers."""
+    whole = brief.fill(completion.text)
+    unthought = strip_reasoning(whole)
+    spoken, written = written_calls.take(unthought, tools=tuple(FIELDS))
+    # Between two alone, “she whispers to him” is a tone of voice.
+    names = [name for party in toolbox.present for name in (party.name, *party.aliases)] * (len(toolbox.present) > 1)
+    spoken, whispers = take_whispers(spoken, own_names=brief.sheet.names, names=names)
+    clean = partial(clean_reply, own_names=brief.sheet.names, other_names=brief.other_names)
+    plain = [
+        ToolCall(id="", name="whisper", arguments={"to": each.to, "message": words})
+        for each in whispers
+        if (words := clean(each.text, cut_off=False).text)
+    ]
+    # The whole, if nothing was taken from it, since its end-of-turn marks tell whether it was really cut off.
+    cleaned = clean(whole if spoken == unthought else spoken, cut_off=completion.cut_off)
+    return cleaned, [*completion.tool_calls, *written, *plain]
+
+
+def _why_empty(completion: Completion, *, called: bool) -> str:
+    if completion.cut_off:
+        return (
+            "The model used up its allowance before it said anything. The operator can raise `reasoning_tokens` "
+            "in its profile."
+        )
+    what = "nothing that could be used" if called else "an empty reply twice"
+    return f"The model gave {what}. Say something more, or use `/nudge`."
