@@ -9,7 +9,7 @@ from statistics import median
 from bot.domain.salon import MAX_SEATS
 
 from .backlog import long_campaign
-from .process import SOIREE
+from .process import ENVIRONMENT, SOIREE
 from .report import milliseconds, print_machine, print_table, progress
 from .stage import CAST, staged
 from .tour import Tour
@@ -46,7 +46,7 @@ def columns(size, interactions):
 
 def seconds_for_help():
     began = time.perf_counter()
-    subprocess.run([SOIREE, "--help"], check=True, capture_output=True)
+    subprocess.run([SOIREE, "--help"], env=ENVIRONMENT, check=True, capture_output=True)
     return time.perf_counter() - began
 
 
@@ -58,6 +58,7 @@ def main(few, many, repeats):
     print()
     print_table([{"Command": key} | columns("Small", small[key]) | columns("Large", large[key]) for key in small])
     print(f"{NOTES}Not timed: {', '.join(f'`/{command}`' for command in sorted(left_out))}.\n")
+    seconds_for_help()  # It may have modules to compile.
     starts = {
         "`soiree --help`": median(seconds_for_help() for _ in range(repeats)),
         "`soiree run` to connected, small": small_start,

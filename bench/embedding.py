@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
-from platformdirs import user_cache_path
 
 from bot.cli.settings import Settings
 
+from . import CACHE
+
 MODEL = Settings.model_fields["embedding_model"].default
-FOLDER = user_cache_path("soiree-bench", appauthor=False) / "models"
+FOLDER = CACHE / "models"
 
 
 def model_file(name):

@@ -6,18 +6,24 @@ import sys
 import time
 from pathlib import Path
 
+from . import CACHE
+
 HERE = Path(__file__).resolve().parent
 SOIREE = str(Path(sys.executable).parent / "soiree")
 PATIENCE = 180
 IDLE = 0.06
+# The operator's own settings have no part in a benchmark, and without bytecode a start would time the compiler.
+ENVIRONMENT = {
+    **{key: value for key, value in os.environ.items() if not key.startswith(("SOIREE_", "OPENAI_"))},
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode"),
+}
 
 
 class Process:
     def __init__(self, command, folder, settings):
         self._command, self._folder, self._log = command, folder, folder / "bot.log"
-        # The operator's own settings and keys have no part in a benchmark.
-        inherited = {key: value for key, value in os.environ.items() if not key.startswith(("SOIREE_", "OPENAI_"))}
-        self._environment = inherited | settings | {"PYTHONPATH": str(HERE / "site")}
+        self._environment = ENVIRONMENT | settings | {"PYTHONPATH": str(HERE / "site")}
         self._running, self.started_at = None, 0
 
     async def start(self):

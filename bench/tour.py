@@ -83,6 +83,7 @@ class Tour:
         await use("salon settings", "medium", length="medium")
         await use("salon open", "is open", room=spare_room)
         await self._confirm("salon close", "Closed", room=spare_room)
+        await use("campaign rename", "Renamed", name=self._prose.words(3))
         await use("persona set", "Gwyn", name="Gwyn")
         await use("persona clear", "Gwen")
         await use("server settings", "Paris", timezone="Europe/Paris")
