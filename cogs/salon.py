@@ -42,6 +42,7 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
         status="Active, silent, absent or removed",
         prompt="Which of their system prompts",
         talkativeness="From 0, only when named, to 1",
+        courier="Who carries their packets, and so reads all that they know; yourself by default",
     )
     @app_commands.autocomplete(character=suggestions.cast, profile=suggestions.profiles, prompt=suggestions.prompts)
     @app_commands.choices(status=suggestions.choices(SeatStatus))
@@ -53,6 +54,7 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
         status: str | None = None,
         prompt: str | None = None,
         talkativeness: app_commands.Range[float, 0, 1] | None = None,
+        courier: discord.Member | None = None,
     ) -> None:
         """Seat a character, or change its seat. It knows nothing of what it was not here for"""
         visit = Visit.of(interaction)
@@ -65,6 +67,8 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
             profile=profile,
             prompt=prompt,
             talkativeness=talkativeness,
+            by=visit.person.account_id,
+            courier_id=courier.id if courier else None,
         )
         await answer(interaction, f"{plain(seat.character.name)}'s seat is {seat.status}.")
 

@@ -126,7 +126,7 @@ async def _recast(interaction: Interaction, salon_id: str) -> None:
             await seating.seat(house, salon, seat.character, status=SeatStatus.REMOVED)
     for character_id in chosen:
         if character_id not in ticked and not salon.seat_of(int(character_id)):
-            await seating.seat(house, salon, await _character(house, salon, character_id))
+            await seating.seat(house, salon, await _character(house, salon, character_id), by=interaction.user.id)
     await show(interaction, salon.id)
 
 

@@ -46,6 +46,9 @@ class Seat(Noun):
     talkativeness: float | None = None
     window_from: int = 0
     """The first line that its last prompt held word for word."""
+    seated_by: int | None = None
+    courier_id: int | None = None
+    """Someone whom a GM has named to carry its packets."""
 
     @property
     def present(self) -> bool:
@@ -72,6 +75,7 @@ class Pending(Noun):
     missives: bool = False
     informs: bool = False
     letters: bool = False
+    dispatches: bool = False
 
 
 class Salon(Noun):
@@ -99,6 +103,8 @@ class Salon(Noun):
     pending: Pending = Pending()
     feed_channel_id: int | None = None
     """Where its whispers are copied for the GMs."""
+    unattended: bool = False
+    """It is an Enclave: the cast talks by itself, and hears no player."""
 
     @property
     def cast(self) -> tuple[Seat, ...]:

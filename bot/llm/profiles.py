@@ -44,6 +44,8 @@ class Profile(Noun):
     ceilings: tuple[Ceiling, ...] = Field(default=(), repr=False)
     """Surcharges and long-context tiers. Only prices from litellm's list have them."""
     fallback: str | None = None
+    by_courier: bool = False
+    """A person carries each request to a model of their choice, so it cannot be called."""
 
     @property
     def provider(self) -> str:

@@ -114,12 +114,18 @@ def _newest_that_fit(entries: list[_Entry], room: int) -> list[_Entry]:
     return entries[dropped + (-dropped % DROPPED_AT_ONCE if fitting >= 2 * DROPPED_AT_ONCE else 0) :]
 
 
+def _as_many_as_fit(texts: Sequence[str], room: int) -> Sequence[str]:
+    return texts[: sum(total <= room for total in accumulate(map(estimate_tokens, texts)))]
+
+
 def _notes(brief: Brief, room: int) -> str:
     return render(
         "notes",
         name=brief.sheet.name,
         local_time=brief.local_time and f"{brief.local_time:%A, %H:%M}",
         recalled=recalled(brief.recollection, brief.lines, brief.cast_names, brief.salon.server.zone, room // 2),
+        lore=_as_many_as_fit(brief.lore, room),
+        outfits=clip(brief.outfits, room // 2),
         closing_note=clip(brief.fill(brief.sheet.closing_note), room),
         silent=brief.seat.status == SeatStatus.SILENT,
         hint=brief.hint,

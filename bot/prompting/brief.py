@@ -47,6 +47,10 @@ class Brief:
     """What it knows of all before those lines."""
     recollection: Recollection = field(default_factory=Recollection)
     """What those lines bring back to it."""
+    lore: Sequence[str] = ()
+    """What those lines wake in its books."""
+    outfits: str = ""
+    """What it wears, and what it can see the others wear."""
     personas: Mapping[int, Persona] = field(default_factory=dict)
     pictures: Sequence[tuple[int, bytes]] = ()
     local_time: datetime | None = None

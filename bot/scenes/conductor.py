@@ -75,6 +75,8 @@ async def _step(house: House, salon_id: int) -> bool:
         return True
     if salon.state != State.OPEN and not order.urgent_cue(salon):
         return False
+    if salon.unattended and not order.urgent_cue(salon):
+        return await house.director.step(salon)
     news = await views.latest(house.db, TABLE, salon_id, MOST_HEARD, after=salon.floor.heard_through)
     if not order.is_due(salon, news):
         return False

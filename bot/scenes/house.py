@@ -24,6 +24,7 @@ from bot.storage.database import Database, Transaction
 from bot.turns.pacing import RateLimit
 
 from .delivery import Delivery
+from .director import Director
 from .workers import Workers
 
 INTERRUPTIONS_PER_MINUTE = 3
@@ -34,6 +35,7 @@ STAFF_AT_ONCE = 8
 class House:
     delivery: Delivery
     """Set by the client, which needs the house first."""
+    director: Director
 
     def __init__(
         self,
@@ -65,9 +67,10 @@ class House:
         self.failed_deliveries: Counter[int] = Counter()
 
     def bill(self, salon: Salon, purpose: str, character_id: int | None = None, turn_id: int | None = None) -> Bill:
+        further = self.director.budgets(salon, purpose) if salon.unattended else ()
         return Bill(
             purpose=purpose,
-            budgets=self.caps.budgets(salon.server, self.clock()),
+            budgets=(*self.caps.budgets(salon.server, self.clock()), *further),
             server_id=salon.server.id,
             salon_id=salon.id,
             character_id=character_id,

@@ -35,6 +35,8 @@ async def seat(
     profile: str | None = None,
     prompt: str | None = None,
     talkativeness: float | None = None,
+    by: int | None = None,
+    courier_id: int | None = None,
 ) -> Seat:
     """Seat a character, or change its seat. What is not given stays as it is."""
     if character.server_id != salon.server.id:
@@ -42,6 +44,8 @@ async def seat(
     changes: dict[str, Any] = {} if talkativeness is None else {"talkativeness": talkativeness}
     if profile is not None:
         changes["profile"] = house.profiles.get(profile).name
+    if courier_id is not None:
+        changes["courier_id"] = courier_id
     leaving = status in (SeatStatus.ABSENT, SeatStatus.REMOVED)
     # A character with a broken vault can still be sent out.
     sheet = (
@@ -65,6 +69,10 @@ async def seat(
         if is_new and len(salon.cast) >= MAX_SEATS:
             raise SoireeError(f"A Salon has {MAX_SEATS} seats. Free one with `/salon unseat`.")
         unchanged = SeatStatus.ACTIVE if is_new or not changes else before.status
+        if is_new:
+            changes = {"courier_id": None, "seated_by": by} | changes
+        elif profile is not None and by:
+            changes["seated_by"] = by
         after = before.model_copy(update=changes | {"status": status or unchanged})
         await salons.save_seat(tx, salon.id, after)
         if event := _event(before, after, sheet):

@@ -1,9 +1,10 @@
 """One turn, from the view to the saved line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import takewhile
+from typing import NamedTuple
 
 from bot.domain.character import Sheet
 from bot.domain.errors import SoireeError
@@ -51,6 +52,14 @@ async def save(house: House, tx: Transaction, brief: Brief, reply: Reply) -> Non
     await host.warn_of_spending(house, tx, salon)
 
 
+class Outcome(NamedTuple):
+    reply: Reply | None = None
+    """None if the turn failed. A pass has no text."""
+    error: Exception | None = None
+    cause: str = ""
+    """The failure, in words for the table."""
+
+
 @dataclass(frozen=True)
 class Turn:
     house: House
@@ -59,6 +68,8 @@ class Turn:
     sheets: Mapping[int, Sheet]
     table: Table
     move: Move
+    on_end: Callable[[Transaction, Outcome], Awaitable[None]] | None = None
+    """Runs in the transaction that ends the turn. Whoever gives one also tells the table of a pass or a failure."""
 
     async def take(self) -> None:
         try:
@@ -90,6 +101,8 @@ class Turn:
             elif not replaced:
                 floor = choice.after_reply(floor, character_id, reply.speech.text, self.table, house.chance)
             await self._end(tx, floor)
+            if self.on_end:
+                await self.on_end(tx, Outcome(reply))
 
     def _is_taken_up(self, line: Line) -> bool:
         """A line that came after the speaker was chosen is left to the next turn, or it would be answered twice."""
@@ -106,7 +119,9 @@ class Turn:
     async def _pass(self, tx: Transaction, replaced: Line | None) -> Floor:
         floor = self.move.floor if replaced else choice.after_pass(self.move.floor, self.seat.character.id, self.table)
         # People are told only when they would otherwise be left waiting.
-        if self.move.cue or not (floor.answered or choice.choose(floor, self.table, self.house.chance)):
+        if not self.on_end and (
+            self.move.cue or not (floor.answered or choice.choose(floor, self.table, self.house.chance))
+        ):
             text = f"{host.plain(self.seat.character.name)} has nothing to add."
             await host.notice(self.house, tx, self.salon.id, text + " The line stays as it was." * bool(replaced))
         return floor
@@ -119,8 +134,10 @@ class Turn:
         async with house.db.transaction() as tx:
             await turns.cancel_asking(tx, salon.id)
             await self._end(tx, floor if self.move.regenerates else choice.after_failure(floor, self.seat.character.id))
+            if self.on_end:
+                await self.on_end(tx, Outcome(error=error, cause=text))
             # What will fail again at every line is said once, unless someone asked for this very turn.
-            if isinstance(error, OverBudget) and not self.move.cue:
+            elif isinstance(error, OverBudget) and not self.move.cue:
                 meter = error.budget.meter
                 await host.notice_once(house, tx, salon, f"out of {meter.unit}", meter.until, text)
             elif isinstance(error, ModelFailure) and error.fault == Fault.SET_UP and not self.move.cue:

@@ -11,9 +11,10 @@ EVERYWHERE = 0
 
 
 async def standing(db: Reader, server_id: int, salon_id: int, account_id: int) -> tuple[bool, str | None]:
-    """Whether an account only looks on, and the name of its persona in this Salon."""
+    """Whether an account only looks on, as all do in an Enclave, and the name of its persona in this Salon."""
     [row] = await db.rows(
-        """SELECT EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = :account),
+        """SELECT EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = :account)
+                OR (SELECT unattended FROM salons WHERE id = :salon),
             (SELECT name FROM personas WHERE server_id = :server AND account_id = :account
                 AND campaign_id IN (0, (SELECT campaign_id FROM salons WHERE id = :salon))
             ORDER BY campaign_id DESC LIMIT 1)""",

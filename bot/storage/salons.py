@@ -20,17 +20,18 @@ _SALON = f"""SELECT json_object(
         'caps_lifted_until', v.caps_lifted_until),
     'seats', json((SELECT json_group_array(json_object(
         'status', status, 'profile', profile, 'prompt', prompt, 'talkativeness', talkativeness,
-        'window_from', window_from,
+        'window_from', window_from, 'seated_by', seated_by, 'courier_id', courier_id,
         'character', json_object('id', character_id, 'server_id', server_id, 'name', name, 'folder', folder)))
         FROM (SELECT seats.*, name, folder FROM seats JOIN characters ON characters.id = character_id
             WHERE salon_id = s.id ORDER BY seats.id))),
     'cues', json((SELECT json_group_array(json_object(
         'id', id, 'kind', kind, 'character_id', character_id, 'account_id', account_id, 'line_id', line_id,
         'hint', hint)) FROM (SELECT * FROM cues WHERE salon_id = s.id ORDER BY id))),
-    'feed_channel_id', s.feed_channel_id,
+    'feed_channel_id', s.feed_channel_id, 'unattended', s.unattended,
     'pending', json_object(
         'errands', EXISTS (SELECT 1 FROM errands WHERE salon_id = s.id),
         'missives', EXISTS (SELECT 1 FROM missives WHERE salon_id = s.id),
+        'dispatches', EXISTS (SELECT 1 FROM dispatches WHERE salon_id = s.id),
         'informs', EXISTS (SELECT 1 FROM informs_owed WHERE salon_id = s.id),
         'letters', EXISTS (SELECT 1 FROM letters WHERE campaign_id = s.campaign_id AND copy_id IS NULL)),
     'has_undelivered', EXISTS (SELECT 1 FROM outbox WHERE salon_id = s.id))
@@ -109,6 +110,10 @@ async def save_seat(tx: Transaction, salon_id: int, seat: Seat) -> None:
         VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET status = excluded.status, profile = excluded.profile,
             prompt = excluded.prompt, talkativeness = excluded.talkativeness""",
         (server_id, salon_id, seat.character.id, seat.status, seat.profile, seat.prompt, seat.talkativeness),
+    )
+    await tx.run(
+        "UPDATE seats SET seated_by = ?, courier_id = ? WHERE salon_id = ? AND character_id = ?",
+        (seat.seated_by, seat.courier_id, salon_id, seat.character.id),
     )
     present = frozenset(each.character.id for each in (await get(tx, salon_id)).present)
     audience = Audience(public=True, character_ids=present)

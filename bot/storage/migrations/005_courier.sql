@@ -1,0 +1,8 @@
+ALTER TABLE seats ADD COLUMN seated_by INTEGER;
+ALTER TABLE seats ADD COLUMN courier_id INTEGER;
+
+CREATE TABLE dispatches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    server_id INTEGER NOT NULL,
+    salon_id INTEGER NOT NULL REFERENCES salons
+);
