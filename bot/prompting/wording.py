@@ -9,7 +9,10 @@ from bot.resources import PROMPTS
 
 _JINJA = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _TEMPLATES = {
-    path.stem: _JINJA.from_string(frontmatter.parse(path.read_text("utf-8-sig"))[1]) for path in PROMPTS.glob("*.md")
+    path.relative_to(PROMPTS).with_suffix("").as_posix(): _JINJA.from_string(
+        frontmatter.parse(path.read_text("utf-8-sig"))[1]
+    )
+    for path in PROMPTS.rglob("*.md")
 }
 
 
