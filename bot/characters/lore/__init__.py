@@ -1,0 +1,1 @@
+"""Lorebooks and pages: reading them, and what a scene wakes in them."""

@@ -1,0 +1,1 @@
+"""Lorebooks, knowledge and core notes in play."""
