@@ -1,11 +1,14 @@
 """The Librarian closes chapters, and works through the queue that they make."""
 
+from cachetools import LRUCache
+
 from bot.characters.cast import Cast
 from bot.domain.character import Sheet
 from bot.domain.line import Line, Viewer
 from bot.domain.memory import Memory
 from bot.domain.salon import Salon
 from bot.domain.spending import Bill
+from bot.domain.story import Scene
 from bot.storage import chapters, characters, jobs, memories, views
 from bot.storage.database import Database
 from bot.storage.jobs import Job
@@ -17,11 +20,13 @@ from .recall import Recall
 CHAPTER = 24
 OPEN_PROPOSALS = 4
 ESTABLISHED = 16
+GLANCES_KEPT = 256
 
 
 class Librarian:
     def __init__(self, db: Database, cast: Cast, recall: Recall, clerk: Clerk | None) -> None:
         self._db, self._cast, self._recall, self.clerk = db, cast, recall, clerk
+        self._glances: LRUCache[tuple[tuple[int, int], ...], Scene] = LRUCache(GLANCES_KEPT)
 
     async def close_chapters(self, salon_id: int, *, even_a_short_one: bool = False) -> bool:
         """Gives whether any closed. With no model, their work waits for a GM, who is shown its price first."""
@@ -44,6 +49,14 @@ class Librarian:
             await self._write_minutes(self.clerk, job, bill)
         else:
             await self._read(self.clerk, salon, job, bill)
+
+    async def glance(self, lines: list[Line], bill: Bill) -> Scene:
+        """What these lines change in the scene. No chapter closes, as short ones would cost a reading for each seat."""
+        assert self.clerk, "the caller has looked"
+        wording = tuple((line.id, hash(line.text)) for line in lines)
+        if wording not in self._glances:
+            self._glances[wording] = await minutes.of_scene(self.clerk, lines, bill)
+        return self._glances[wording]
 
     async def _write_minutes(self, clerk: Clerk, job: Job, bill: Bill) -> None:
         if job.level:

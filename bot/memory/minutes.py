@@ -9,7 +9,7 @@ from bot.prompting.wording import render
 
 from . import agreements
 from .clerk import Clerk
-from .form import Garbled
+from .form import Form, Garbled
 from .record import Record
 
 CARRIED_AGREEMENTS = 2
@@ -23,9 +23,21 @@ async def of_lines(clerk: Clerk, lines: Sequence[Line], bill: Bill) -> Minutes:
     form = await clerk.fill(record.texts, render("chapter"), bill)
     if not form.summary:
         raise Garbled
+    return Minutes(
+        summary=agreements.without_claims(form.summary, record),
+        dealings=tuple(finding.dealing for finding in agreements.findings(form.deals, record)),
+        scene=_scene(form, record),
+    )
 
+
+async def of_scene(clerk: Clerk, lines: Sequence[Line], bill: Bill) -> Scene:
+    record = Record(lines)
+    return _scene(await clerk.fill(record.texts, render("glance"), bill), record)
+
+
+def _scene(form: Form, record: Record) -> Scene:
     def detail(text: str) -> Detail:
-        return Detail(text=agreements.without_claims(text, record), as_of=lines[-1].id)
+        return Detail(text=agreements.without_claims(text, record), as_of=record.lines[-1].id)
 
     people = {
         record.speaker(person.name) or person.name: detail("" if person.left else person.doing or "present")
@@ -33,11 +45,7 @@ async def of_lines(clerk: Clerk, lines: Sequence[Line], bill: Bill) -> Minutes:
         if person.name
     }
     place, time = (detail(text) if text else Detail() for text in (form.place, form.time))
-    return Minutes(
-        summary=agreements.without_claims(form.summary, record),
-        dealings=tuple(finding.dealing for finding in agreements.findings(form.deals, record)),
-        scene=Scene(place=place, time=time, people=people),
-    )
+    return Scene(place=place, time=time, people=people)
 
 
 async def of_chapters(clerk: Clerk, parts: Sequence[Minutes], bill: Bill) -> Minutes:

@@ -150,6 +150,17 @@ async def story(db: Reader, viewer: Viewer, salon_id: int, *, before: int = LATE
     return _story(tuple((row[0], row[1], row[4]) for row in rows))
 
 
+async def written_through(db: Reader, viewer: Viewer, salon_id: int, through: int) -> int:
+    """The last line of the latest public chapter that a viewer may read."""
+    [(last,)] = await db.rows(
+        f"""SELECT max((
+            SELECT max(last_line) FROM chapters WHERE audience_id = a.id AND done AND last_line <= :through))
+        FROM audiences a WHERE a.salon_id = :salon AND a.public AND {MAY_SEE}""",
+        eyes(viewer) | {"salon": salon_id, "through": through},
+    )
+    return last or 0
+
+
 @lru_cache(maxsize=512)
 def _story(rows: tuple[tuple[int | None, str, bool], ...]) -> Story:
     """The same rows come back turn after turn."""
