@@ -17,7 +17,7 @@ from bot.llm.provider import LiteLLM, Provider
 from .invitation import Application, look_up_application
 from .offers import OFFERS, Offer
 from .questions import ask, ask_access, ask_model, ask_secret, choose_offer
-from .settings import Settings, prepare_home
+from .settings import NO_MODEL, Settings, prepare_home
 
 TryProfile = Callable[[Settings, Provider, Profile], Coroutine[None, None, None]]
 LookUp = Callable[[str], Coroutine[None, None, Application]]
@@ -30,15 +30,29 @@ async def _through_the_gate(settings: Settings, provider: Provider, profile: Pro
     await try_profile(settings, provider, profile)
 
 
+def wants_demo(settings: Settings) -> bool:
+    """Offers it to someone at a terminal who has no token yet."""
+    if settings.token or not _at_terminal():
+        return False
+    typer.echo("There is no Discord token yet. The demo needs none: it plays a ready scene in your browser.")
+    return typer.confirm("Try the demo first? (No sets up the bot.)", default=True)
+
+
 def complete_settings(
     settings: Settings, *, try_profile: TryProfile = _through_the_gate, look_up: LookUp = look_up_application
 ) -> Settings:
-    """Returns settings with a token and a voice. It runs an event loop of its own, so call it outside any other."""
-    has_voice = bool(settings.model) or names_model(settings.profiles_file, DEFAULT)
-    if settings.token and has_voice:
+    """Returns settings with a token. It runs an event loop of its own, so call it outside any other."""
+    has_voice = settings.chose_voice or names_model(settings.profiles_file, DEFAULT)
+    # With nobody to ask, no model means the Courier.
+    if settings.token and (has_voice or not _at_terminal()):
         return settings
-    if not (sys.stdin and sys.stdin.isatty()):
-        raise SoireeError(_what_is_missing(settings, has_voice))
+    if not _at_terminal():
+        raise SoireeError(
+            "Soirée cannot start without DISCORD_TOKEN, the token from your application's Bot page in Discord's "
+            f"developer portal. Write DISCORD_TOKEN=... in {settings.env_file}, or set it in the environment. "
+            "Or start `soiree run` at a terminal, and it will ask.\n"
+            "To try Soirée with no token, use `soiree demo`."
+        )
 
     prepare_home(settings)
     typer.echo(f"Welcome to Soirée. Your answers are tried, then saved in {settings.env_file}. Ctrl+C stops.")
@@ -57,22 +71,8 @@ def complete_settings(
     return interview.settings
 
 
-def _what_is_missing(settings: Settings, has_voice: bool) -> str:
-    missing = []
-    if not settings.token:
-        missing.append("DISCORD_TOKEN, the token from your application's Bot page in Discord's developer portal")
-    if not has_voice:
-        first = OFFERS[0]
-        missing.append(
-            f"SOIREE_MODEL, the model that voices the characters, such as {first.prefix}/{first.voice}, "
-            f"with its provider's key, such as {first.key_variable}"
-        )
-    return (
-        "Soirée cannot start without:\n"
-        + "".join(f"- {each}\n" for each in missing)
-        + f"Write NAME=value lines in {settings.env_file}, or set them in the environment. "
-        "Or start `soiree run` at a terminal, and it will ask."
-    )
+def _at_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
 
 
 @dataclass
@@ -102,20 +102,25 @@ class _Interview:
             return application
 
     def settle_models(self) -> None:
-        typer.echo("\nLoading the list of models, which takes a few seconds.")
-        provider = LiteLLM()
-        try:
-            offer = self._settle_voice(provider)
-            if not self.settings.utility_model and not names_model(self.settings.profiles_file, UTILITY):
-                self._settle_staff(provider, offer)
-        finally:
-            self.runner.run(provider.aclose())
+        if offer := choose_offer(OFFERS[0]):
+            typer.echo("\nLoading the list of models, which takes a few seconds.")
+            provider = LiteLLM()
+            try:
+                offer = self._settle_voice(provider, offer)
+                if offer and not self.settings.utility_model and not names_model(self.settings.profiles_file, UTILITY):
+                    self._settle_staff(provider, offer)
+            finally:
+                self.runner.run(provider.aclose())
+        if offer is None:
+            self._save({"SOIREE_MODEL": NO_MODEL})
+            self.settings = self.settings.model_copy(update={"model": None})
+            typer.echo(f"The Courier it is. To be asked again, remove SOIREE_MODEL from {self.settings.env_file}.")
 
-    def _settle_voice(self, provider: LiteLLM) -> Offer:
-        offer, access = OFFERS[0], dict[str, str]()
+    def _settle_voice(self, provider: LiteLLM, offer: Offer) -> Offer | None:
+        """None if, after a failure, the operator turns to the Courier."""
+        access = dict[str, str]()
         while True:
-            previous, offer = offer, choose_offer(offer)
-            access = ask_access(offer, access if offer is previous else {}, self.environment)
+            access = ask_access(offer, access, self.environment)
             model = ask_model("Model that voices the characters", offer, offer.voice)
             os.environ.update(access)
             if self._works(provider, DEFAULT, self.settings.model_copy(update={"model": model})):
@@ -125,6 +130,10 @@ class _Interview:
             for name in access:
                 del os.environ[name]
             os.environ.update({name: self.environment[name] for name in access if name in self.environment})
+            if (following := choose_offer(offer)) is None:
+                return None
+            if following is not offer:
+                offer, access = following, {}
 
     def _settle_staff(self, provider: LiteLLM, offer: Offer) -> None:
         voice = self.settings.model

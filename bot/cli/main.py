@@ -1,5 +1,7 @@
 """The `soiree` command. What is slow to import is imported by the command that needs it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Annotated
 
@@ -24,14 +26,41 @@ def soiree(
 @app.command()
 def run() -> None:
     """Start the bot. At a terminal, the first run asks for the token and a model."""
+    from .demo import run_demo
+    from .first_run import complete_settings, wants_demo
+    from .settings import load_settings
+
+    with _plain_errors():
+        settings = load_settings()
+        if wants_demo(settings):
+            run_demo(settings)
+            return
+        settings = complete_settings(settings)
+
+        from .wiring import serve
+
+        serve(settings)
+
+
+@app.command()
+def demo(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The page's port.", show_default="any free one")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Play a ready scene in your browser, with no Discord token and no API key."""
+    from .demo import run_demo
+    from .settings import load_settings
+
+    with _plain_errors():
+        run_demo(load_settings(), port=port, browser=browser)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
     from bot.domain.errors import SoireeError
 
-    from .first_run import complete_settings
-    from .settings import load_settings
-    from .wiring import serve
-
     try:
-        serve(complete_settings(load_settings()))
+        yield
     except SoireeError as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None

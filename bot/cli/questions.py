@@ -7,6 +7,8 @@ from bot.llm.exchange import NO_KEY
 
 from .offers import OFFERS, Offer
 
+_COURIER = "none: the Courier (no key; you carry each prompt to a chat assistant, and paste its reply)"
+
 
 def ask(question: str, *, default: str | None = None, hidden: bool = False) -> str:
     shown = bool(default) and not hidden
@@ -26,14 +28,16 @@ def ask_secret(question: str, default: str | None = None) -> str:
     return _ask_word(f"{question} (hidden as you type)", default=default, hidden=True)
 
 
-def choose_offer(suggested: Offer) -> Offer:
-    numbered = {str(number): offer for number, offer in enumerate(OFFERS, 1)}
+def choose_offer(suggested: Offer) -> Offer | None:
+    """None is the Courier."""
+    numbered = {str(number): offer for number, offer in enumerate((*OFFERS, None), 1)}
     typer.echo("\nWho runs the model? For any other provider, set SOIREE_MODEL and its key in .env.")
     for number, offer in numbered.items():
-        typer.echo(f"  {number}. {offer.title}")
-    while (answer := ask("Provider", default=str(OFFERS.index(suggested) + 1))) not in numbered:
-        typer.echo(f"Type a number from 1 to {len(OFFERS)}.")
-    return numbered[answer]
+        typer.echo(f"  {number}. {offer.title if offer else _COURIER}")
+    answers = numbered | {"none": None, "courier": None}
+    while (answer := ask("Provider", default=str(OFFERS.index(suggested) + 1)).lower()) not in answers:
+        typer.echo(f"Type a number from 1 to {len(numbered)}.")
+    return answers[answer]
 
 
 def ask_access(offer: Offer, last_time: dict[str, str], environment: dict[str, str]) -> dict[str, str]:

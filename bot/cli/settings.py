@@ -13,6 +13,9 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.domain.errors import BrokenFile, SoireeError
+from bot.llm.budgets import Caps
+
+NO_MODEL = "none"
 
 _ADVICE = {
     "home": "must be a folder's path, such as ~/soiree",
@@ -38,6 +41,7 @@ class Settings(BaseSettings):
     token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     home: Path = Field(default_factory=lambda: user_data_path("soiree", appauthor=False))
     model: str | None = None
+    """None means the Courier."""
     utility_model: str | None = None
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     """For recall by meaning; `none` does without."""
@@ -58,6 +62,20 @@ class Settings(BaseSettings):
     @property
     def profiles_file(self) -> Path:
         return self.home / "profiles.toml"
+
+    @property
+    def chose_voice(self) -> bool:
+        """SOIREE_MODEL is set, if only to `none`."""
+        return "model" in self.model_fields_set
+
+    @property
+    def caps(self) -> Caps:
+        return Caps(daily_tokens=self.daily_tokens, daily_usd=self.daily_usd, rounds_per_minute=self.rounds_per_minute)
+
+    @field_validator("model")
+    @classmethod
+    def _unless_courier(cls, model: str | None) -> str | None:
+        return None if model and model.lower() in (NO_MODEL, "courier") else model
 
     @field_validator("home")
     @classmethod

@@ -1,11 +1,9 @@
 """Putting the house together."""
 
-import asyncio
 import gc
 import logging
 import os
-import signal
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from random import Random
 
 import aiohttp
@@ -15,7 +13,6 @@ from bot.discord_io.client import Soiree
 from bot.domain.errors import SoireeError
 from bot.domain.request import Message, Request
 from bot.domain.spending import Bill
-from bot.llm.budgets import Caps
 from bot.llm.gate import Gate
 from bot.llm.profiles import Profile, load_profiles
 from bot.llm.provider import LiteLLM, Provider
@@ -25,6 +22,7 @@ from bot.scenes.house import House
 from bot.storage.database import open_database
 
 from .invitation import PERMISSIONS
+from .lifetime import run_until_stopped, start_log
 from .settings import Settings, prepare_home
 
 log = logging.getLogger(__name__)
@@ -33,24 +31,16 @@ log = logging.getLogger(__name__)
 def serve(settings: Settings) -> None:
     os.umask(0o077)
     prepare_home(settings)
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING)
-    # Only our own: at DEBUG, the libraries log every message that they see.
-    logging.getLogger("bot").setLevel(settings.log_level)
-    logging.getLogger("stamina").setLevel(logging.ERROR)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(_serve(settings))
+    start_log(settings.log_level)
+    run_until_stopped(_serve(settings))
 
 
 async def _serve(settings: Settings) -> None:
-    if serving := asyncio.current_task():
-        with suppress(NotImplementedError):  # Windows has no such signal.
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
     async with open_database(settings.home) as db, aclosing(LiteLLM()) as provider:
         profiles = load_profiles(settings.profiles_file, settings.model, settings.utility_model, provider.describe)
         await provider.warm_up(profiles)
         embedder = _start_embedder(settings)
-        house = House(db, settings.home, profiles, provider, _caps(settings), discord.utils.utcnow, Random(), embedder)
+        house = House(db, settings.home, profiles, provider, settings.caps, discord.utils.utcnow, Random(), embedder)
         async with Soiree(house, settings.servers) as client:
             # What start-up made lives for ever, and the collector would walk all of it again and again.
             gc.freeze()
@@ -88,12 +78,6 @@ async def _connect(client: Soiree, settings: Settings) -> None:
 async def try_profile(settings: Settings, provider: Provider, profile: Profile) -> None:
     """One small call, through the gate like any other. Raises ModelFailure."""
     request = Request(messages=(Message(role="user", text=render("trial")),), max_tokens=16 + profile.reasoning_tokens)
-    bill = Bill(purpose="trial", budgets=_caps(settings).budgets(None, discord.utils.utcnow()))
+    bill = Bill(purpose="trial", budgets=settings.caps.budgets(None, discord.utils.utcnow()))
     async with open_database(settings.home) as db:
         await Gate(db, provider, discord.utils.utcnow).call(profile, request, bill)
-
-
-def _caps(settings: Settings) -> Caps:
-    return Caps(
-        daily_tokens=settings.daily_tokens, daily_usd=settings.daily_usd, rounds_per_minute=settings.rounds_per_minute
-    )

@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as Loopback
 from dotenv import dotenv_values
 
-from bot.cli.first_run import complete_settings
+from bot.cli.first_run import complete_settings, wants_demo
 from bot.cli.invitation import Application, look_up_application
 from bot.cli.offers import OFFERS
 from bot.cli.settings import load_settings
@@ -139,9 +139,32 @@ def test_a_saved_value_that_the_shell_would_hide_is_pointed_out(operator, capsys
     assert "If DISCORD_TOKEN is also set in your shell" in capsys.readouterr().out
 
 
-def test_without_a_terminal_all_that_is_missing_is_named(home, monkeypatch):
+@pytest.mark.parametrize("answers", [("7",), ("None",), ("1", "bad-key", ENTER, "7")])
+def test_the_courier_is_a_choice_that_is_remembered(operator, home, capsys, answers):
+    assert operator.types("good.token", *answers).model is None
+    assert "none: the Courier" in capsys.readouterr().out
+    assert dotenv_values(home / ".env") == {"DISCORD_TOKEN": "good.token", "SOIREE_MODEL": "none"}
+    del os.environ["SOIREE_MODEL"]
+    assert operator.types().model is None
+
+
+@pytest.mark.parametrize(("typed", "wanted"), [("\n", True), ("n\n", False)])
+def test_the_demo_is_offered_at_a_terminal_with_no_token(home, monkeypatch, typed, wanted):
+    monkeypatch.setattr(sys, "stdin", Terminal(typed))
+    assert wants_demo(load_settings()) is wanted
+    os.environ["DISCORD_TOKEN"] = "good.token"
+    assert not wants_demo(load_settings())
+
+
+def test_without_a_terminal_no_model_means_the_courier(home, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO())
-    with pytest.raises(SoireeError, match=r"(?s)DISCORD_TOKEN.*SOIREE_MODEL") as caught:
+    os.environ["DISCORD_TOKEN"] = "good.token"
+    assert complete_settings(load_settings()).model is None
+
+
+def test_without_a_terminal_a_missing_token_is_named_and_so_is_the_demo(home, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    with pytest.raises(SoireeError, match=r"(?s)DISCORD_TOKEN.*soiree demo") as caught:
         complete_settings(load_settings())
     assert str(home / ".env") in str(caught.value)
 

@@ -16,7 +16,7 @@ app()
 @pytest.fixture
 def soiree(tmp_path):
     def run(*arguments, **variables):
-        kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+        kept = {name: os.environ[name] for name in ("PATH", "PYTHONPATH", "SYSTEMROOT") if name in os.environ}
         return subprocess.run(
             [sys.executable, "-c", PROGRAM, *arguments],
             env=kept | {"SOIREE_HOME": str(tmp_path / "home"), "PYTHONUTF8": "1"} | variables,
@@ -43,7 +43,7 @@ def test_run_without_a_terminal_names_what_is_missing(soiree):
     done = soiree("run")
 
     assert done.returncode == 1
-    assert "DISCORD_TOKEN" in done.stderr and "SOIREE_MODEL" in done.stderr
+    assert "DISCORD_TOKEN" in done.stderr and "soiree demo" in done.stderr
     assert "Traceback" not in done.stderr
 
 

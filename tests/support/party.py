@@ -11,6 +11,7 @@ from simcord.components import walk_components
 from simcord.enums import ChannelType, OverwriteType
 
 from bot.characters.cards import blank_card
+from bot.cli.demo.shim import like_discord
 from bot.cli.invitation import PERMISSIONS
 from bot.discord_io.client import Soiree
 from bot.llm.budgets import Caps
@@ -19,7 +20,6 @@ from bot.scenes.house import House
 from bot.storage.database import open_database
 
 from .model import ScriptedModel
-from .shim import like_discord
 
 
 class Answer:

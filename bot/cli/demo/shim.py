@@ -2,12 +2,15 @@
 
 import dataclasses
 import re
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from typing import Any
 from unittest.mock import patch
 
 import discord
-from simcord.backend import serializers
+from simcord.backend import Backend, serializers
 from simcord.backend.errors import BackendError
+from simcord.backend.models import Channel, Message, Webhook
 from simcord.http import client, router
 from simcord.http.routes import interactions
 
@@ -23,30 +26,31 @@ class Facts:
 
 
 @contextmanager
-def like_discord():
+def like_discord() -> Iterator[Facts]:
     facts = Facts()
     find_hook, dispatch, raise_for = interactions._incoming_webhook, router.dispatch, client._raise_for
     message_payload, channel_payload = serializers.message_payload, serializers.channel_payload
 
-    def hook_in_thread(request):
-        hook = find_hook(request)
+    def hook_in_thread(request: router.RequestContext) -> Webhook:
+        hook: Webhook = find_hook(request)
         return dataclasses.replace(hook, channel_id=int(request.params.get("thread_id", hook.channel_id)))
 
-    def with_application(backend, message, **options):
-        payload = message_payload(backend, message, **options)
-        if (hook := backend.webhooks.get(message.webhook_id)) and hook.creator_id == backend.bot_user.id:
+    def with_application(backend: Backend, message: Message, **options: Any) -> dict[str, Any]:
+        payload = dict(message_payload(backend, message, **options))
+        if (hook := backend.webhooks.get(message.webhook_id or 0)) and hook.creator_id == backend.bot_user.id:
             payload["application_id"] = str(backend.application_id)
         return payload
 
-    def with_age_restriction(backend, channel):
-        return channel_payload(backend, channel) | {"nsfw": channel.id in facts.age_restricted}
+    def with_age_restriction(backend: Backend, channel: Channel) -> dict[str, Any]:
+        return {**channel_payload(backend, channel), "nsfw": channel.id in facts.age_restricted}
 
-    def raise_server_errors(error):
+    def raise_server_errors(error: BackendError) -> None:
         if error.status >= 500:
-            raise discord.DiscordServerError(client._FakeResponse(error.status), error.to_json())
+            response: Any = client._FakeResponse(error.status)
+            raise discord.DiscordServerError(response, error.to_json())
         raise_for(error)
 
-    def strictly(backend, method, path, **request):
+    def strictly(backend: Backend, method: str, path: str, **request: Any) -> Any:
         _check(backend, method, path, request.get("params") or {}, request.get("json"))
         if method == "PATCH" and request.get("json") == {"archived": False}:  # This takes no Manage Channels.
             thread = backend.edit_channel(int(path.split("/")[2]), {}, thread_metadata={"archived": False})
@@ -72,12 +76,12 @@ def like_discord():
         yield facts
 
 
-def _check(backend, method, path, params, body):
+def _check(backend: Backend, method: str, path: str, params: Mapping[str, Any], body: Any) -> None:
     if method == "POST" and path.startswith("/webhooks/") and _REFUSED_NAME.search(body.get("username", "-")):
         raise BackendError(400, 50035, "Invalid Form Body")
     own = re.match(r"/channels/(\d+)/messages", path)
     channel = backend.channels.get(int(params.get("thread_id") or (own[1] if own else 0)))
-    if method == "GET" or not (channel and channel.is_thread):
+    if method == "GET" or not (channel and channel.is_thread and channel.thread_metadata):
         return
     if channel.thread_metadata.locked:
         raise BackendError(403, 160005, "Thread is locked")
