@@ -67,6 +67,7 @@ class _Passages(Authored):
     scenario_name: Name = ""
     other_prompts: Annotated[tuple[_Named, ...], Field(max_length=MAX_PASSAGES)] = ()
     other_scenarios: Annotated[tuple[_Named, ...], Field(max_length=MAX_PASSAGES)] = ()
+    subprompts: Annotated[tuple[_Named, ...], Field(max_length=MAX_PASSAGES)] = ()
 
 
 def normalise(document: Json) -> Json:
@@ -140,6 +141,9 @@ def writings_of(data: Json) -> Writings:
         ),
         prompts=_passages(passages.prompt_name, card.system_prompt, passages.other_prompts),
         scenarios=_passages(passages.scenario_name, card.scenario, passages.other_scenarios),
+        subprompts=tuple(
+            Passage(name=each.name or DEFAULT, text=each.text) for each in passages.subprompts if each.text
+        ),
     )
 
 
@@ -166,6 +170,7 @@ def _our_fields(writings: Writings) -> Json:
     for kind, passages in (("prompt", writings.prompts), ("scenario", writings.scenarios)):
         fields[f"{kind}Name"] = passages[0].name if passages and passages[0].name != DEFAULT else ""
         fields[f"other{kind.title()}s"] = [passage.model_dump() for passage in passages[1:]]
+    fields["subprompts"] = [each.model_dump(include={"name", "text"}) for each in writings.subprompts]
     return fields
 
 

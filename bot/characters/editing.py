@@ -4,10 +4,10 @@ import threading
 from pathlib import Path
 
 from bot.domain.base import name_key
-from bot.domain.character import Passage
+from bot.domain.character import Passage, Subprompt
 from bot.domain.errors import BrokenFile, SoireeError
 
-from . import portraits
+from . import portraits, subprompts
 from .fields import FIELDS, PASSAGE_FIELDS, PROPERTY_FIELDS, check_field
 from .layout import AVATARS, IMAGES, PROPERTIES, PROSE, Vault
 from .limits import MAX_PASSAGES
@@ -17,7 +17,7 @@ from .passages import Filed, add_passage, default_of, named, read_filed
 from .vault import open_vault, read_json, read_page, read_properties
 from .writings import DEFAULT, Properties, checked_name, checked_properties
 
-__all__ = ["FIELDS", "read_field", "set_portrait", "write_field", "write_prompt"]
+__all__ = ["FIELDS", "read_field", "remove_subprompt", "set_portrait", "write_field", "write_prompt", "write_subprompt"]
 
 # Edits run in threads, and two that rewrote one file at once would lose one of them.
 _ONE_AT_A_TIME = threading.Lock()
@@ -63,6 +63,16 @@ def write_prompt(folder: Path, name: str, text: str) -> None:
         if not existing and len(filed) >= MAX_PASSAGES:
             raise SoireeError(f"A character can have {MAX_PASSAGES} prompts. Delete one by emptying its text.")
         _write_passage(vault, "prompts", existing, passage, may_lead=default_of(filed, "prompts") is None)
+
+
+def write_subprompt(folder: Path, key: str | None, title: str, text: str) -> Subprompt:
+    with _ONE_AT_A_TIME:
+        return subprompts.write_subprompt(open_vault(folder), key, title, text)
+
+
+def remove_subprompt(folder: Path, key: str) -> None:
+    with _ONE_AT_A_TIME:
+        subprompts.remove_subprompt(open_vault(folder), key)
 
 
 def set_portrait(folder: Path, data: bytes, filename: str) -> None:

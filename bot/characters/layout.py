@@ -3,6 +3,7 @@
 import os
 import secrets
 from contextlib import AbstractContextManager
+from itertools import count
 from pathlib import Path
 
 from pathvalidate import sanitize_filename
@@ -21,6 +22,7 @@ PROSE = {
     "closing_note": "closing-note.md",
 }
 PASSAGES = {"prompts": "Prompts", "scenarios": "Scenarios"}
+SUBPROMPTS = "Subprompts"
 IMAGES = "images"
 AVATARS = tuple(f"avatar.{ending}" for ending in ("png", "webp", "jpg", "jpeg", "gif", "avif", "bmp"))
 """Where there are several, the first wins."""
@@ -73,6 +75,11 @@ class Vault:
     def pages(self, directory: str) -> list[Path]:
         path = self.path(directory)
         return [path / name for name in self._listing(path).values() if is_page(name)]
+
+    def free_page(self, directory: str, title: str) -> Path:
+        stem = folder_name(title.replace("~", "_"))  # Word's lock files start with one, and are skipped.
+        names = (f"{stem}.md" if number == 1 else f"{stem} ({number}).md" for number in count(1))
+        return self.path(directory, next(name for name in names if not self.has(directory, name)))
 
     def avatars(self) -> list[Path]:
         return [self.path(IMAGES, name) for name in AVATARS if self.has(IMAGES, name)]

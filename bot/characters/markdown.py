@@ -10,7 +10,15 @@ from .parsing import Json, decode, tidy
 
 _MAX_HEADER = 20_000
 _YAML = YAMLHandler()
-_NULLS = ("", "~", "null", "Null", "NULL")
+_NULLS = ("~", "null", "Null", "NULL")
+
+
+class _Loader(yaml.BaseLoader):
+    """Leaves scalars as text, since a prompt may be called "No" or "12:30". Only a null without quotes is one."""
+
+    def construct_scalar(self, node: Any) -> Any:
+        text = super().construct_scalar(node)
+        return "" if node.style is None and text in _NULLS else text
 
 
 class Page(NamedTuple):
@@ -20,8 +28,7 @@ class Page(NamedTuple):
 
     def settings(self) -> Json:
         try:
-            # The base loader leaves scalars as text: a prompt may be called "No" or "12:30".
-            values: Any = yaml.load(self.header, Loader=yaml.BaseLoader) or {}
+            values: Any = yaml.load(self.header, Loader=_Loader) or {}
         except RecursionError as error:
             raise too_deep() from error
         except (yaml.YAMLError, ValueError, OverflowError) as error:
@@ -33,7 +40,7 @@ class Page(NamedTuple):
         if not isinstance(values, dict):
             raise Unreadable("It starts with `---`, but no `key: value` lines follow. Remove that first line.")
         check_depth(values)
-        return {key: value for key, value in values.items() if value not in _NULLS}
+        return {key: value for key, value in values.items() if value != ""}
 
     def dump(self) -> bytes:
         # A text that opens with a rule of its own would be taken for a header.

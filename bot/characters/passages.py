@@ -1,14 +1,13 @@
 """The `Prompts` and `Scenarios` folders: one named text a file."""
 
 import re
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.domain.base import name_key
 from bot.domain.character import Passage
 
-from .layout import PASSAGES, Vault, folder_name
+from .layout import PASSAGES, Vault
 from .markdown import Page, header_of, parse_page
 from .writings import DEFAULT, Authored, Name, clean_name
 
@@ -78,8 +77,5 @@ def read_passages(vault: Vault, kind: str) -> tuple[Passage, ...]:
 
 
 def add_passage(vault: Vault, kind: str, passage: Passage, *, is_default: bool) -> None:
-    stem = folder_name(passage.name.replace("~", "_"))  # Word's lock files start with one, and are skipped.
-    names = (f"{stem}.md" if number == 1 else f"{stem} ({number}).md" for number in count(1))
-    free = next(name for name in names if not vault.has(PASSAGES[kind], name))
     header = header_of({"name": passage.name, "isDefault": is_default})
-    vault.write(vault.path(PASSAGES[kind], free), Page(passage.text, header).dump())
+    vault.write(vault.free_page(PASSAGES[kind], passage.name), Page(passage.text, header).dump())

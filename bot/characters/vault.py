@@ -20,6 +20,7 @@ from .layout import (
     PASSAGES,
     PROPERTIES,
     PROSE,
+    SUBPROMPTS,
     Vault,
     folder_name,
     is_page,
@@ -27,6 +28,7 @@ from .layout import (
 from .markdown import Page, parse_page
 from .parsing import Json, blaming, dump_json, parse_json
 from .passages import add_passage, read_passages
+from .subprompts import add_subprompt, read_subprompts
 from .writings import Properties, Prose, Writings, clean_name
 
 __all__ = ["create_vault", "fingerprint", "folder_name", "load_vault"]
@@ -34,7 +36,7 @@ __all__ = ["create_vault", "fingerprint", "folder_name", "load_vault"]
 _FILES = frozenset({PROPERTIES, *PROSE.values()})
 _FOLDERS: dict[str, Callable[[str], bool]] = {
     IMAGES: AVATARS.__contains__,
-    **{name.lower(): is_page for name in PASSAGES.values()},
+    **{name.lower(): is_page for name in (*PASSAGES.values(), SUBPROMPTS)},
 }
 
 
@@ -65,6 +67,8 @@ def _fill(vault: Vault, card: Card) -> None:
     for kind in PASSAGES:
         for place, passage in enumerate(getattr(writings, kind)):
             add_passage(vault, kind, passage, is_default=place == 0)
+    for passage in writings.subprompts:
+        add_subprompt(vault, passage)
     if card.portrait:
         vault.write(vault.path(IMAGES, f"avatar.{card.portrait.ending}"), card.portrait.content)
     if card.document:
@@ -108,6 +112,7 @@ def read_writings(vault: Vault) -> Writings:
         prose=Prose.model_validate({field: read_page(vault, field).body for field in PROSE}),
         prompts=read_passages(vault, "prompts"),
         scenarios=read_passages(vault, "scenarios"),
+        subprompts=read_subprompts(vault),
     )
 
 

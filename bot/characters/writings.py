@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationErro
 from pydantic.alias_generators import to_camel
 
 from bot.domain.base import Noun, name_key
-from bot.domain.character import MAX_NAME, Passage, Portrait, Sheet
+from bot.domain.character import MAX_NAME, Passage, Portrait, Sheet, Subprompt
 from bot.domain.errors import SoireeError
 
 from .parsing import Json, complaint, respell, tidy
@@ -122,6 +122,8 @@ class Writings(Noun):
     prose: Prose
     prompts: tuple[Passage, ...] = ()
     scenarios: tuple[Passage, ...] = ()
+    subprompts: tuple[Passage, ...] = ()
+    """Those read from a vault have keys; those from a card have none yet."""
 
     def with_properties(self, **changes: str) -> "Writings":
         return self.model_copy(update={"properties": self.properties.model_copy(update=changes)})
@@ -133,6 +135,7 @@ class Writings(Noun):
             **self.prose.model_dump(by_alias=False),
             prompts=self.prompts,
             scenarios=self.scenarios,
+            subprompts=tuple(each for each in self.subprompts if isinstance(each, Subprompt)),
             greetings=tuple(filter(None, (own.first_message, *own.alternate_greetings, *own.group_only_greetings))),
             portrait=portrait,
         )

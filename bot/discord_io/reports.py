@@ -6,9 +6,11 @@ from bot.domain.line import Line
 from bot.domain.people import Server
 from bot.domain.salon import Salon, Seat
 from bot.domain.spending import Unit
+from bot.domain.template import FREE
 from bot.domain.turn import Turn
 from bot.llm.budgets import amount
 from bot.prompting.brief import fill
+from bot.scenes import templates
 from bot.scenes.host import listed, mentions, plain
 from bot.scenes.house import House
 from bot.storage import held, informs
@@ -22,7 +24,10 @@ _WITHOUT = {"manage_webhooks": "characters speak under my name", "attach_files":
 
 
 def settings(salon: Salon) -> str:
-    return f"Pace: {salon.pace}. Replies: {salon.length}, at most {salon.chain_cap} in a row."
+    lines = [f"Pace: {salon.pace}. Replies: {salon.length}, at most {salon.chain_cap} in a row."]
+    lines += [templates.described(salon.template)] * (salon.template != FREE)
+    lines += ["The safeguards are off."] * (not salon.safeguards)
+    return "\n".join(lines)
 
 
 def hindrances(channel: Channel) -> list[str]:
@@ -66,6 +71,7 @@ def _seat(seat: Seat, sheet: Sheet | BrokenFile | None) -> str:
         talkativeness = sheet.talkativeness if seat.talkativeness is None else seat.talkativeness
         details += [f"profile {plain(seat.profile or 'default')}", f"talkativeness {talkativeness:g}"]
         details += [f"prompt {plain(seat.prompt)}"] if seat.prompt else []
+        details += [f"subprompt {plain(each.name)}" for each in seat.ticked(sheet)]
     return f"- **{plain(seat.character.name)}**: {', '.join(details)}"
 
 
@@ -105,6 +111,7 @@ def character_summary(sheet: Sheet) -> str:
         "Personality": fill(sheet.personality, sheet),
         "Prompts": ", ".join(prompt.name for prompt in sheet.prompts),
         "Scenarios": ", ".join(scenario.name for scenario in sheet.scenarios),
+        "Subprompts": ", ".join(subprompt.name for subprompt in sheet.subprompts),
         "Greetings": str(len(sheet.greetings)),
     }
     shown = (f"**{label}:** {shortened(' '.join(text.split()), 260)}" for label, text in facts.items() if text)

@@ -7,8 +7,8 @@ from typing import Any
 from discord.app_commands import Choice
 
 from bot.domain.base import name_key
+from bot.domain.character import Sheet
 from bot.domain.errors import SoireeError
-from bot.domain.salon import HOUSE_PROMPT
 from bot.scenes import incidents, seating
 from bot.storage import campaigns as stored_campaigns
 
@@ -46,6 +46,13 @@ def choices(values: Iterable[str]) -> list[Choice[str]]:
     return [Choice(name=str(value), value=str(value)) for value in values]
 
 
+async def named_sheet(interaction: Interaction) -> Sheet:
+    """That of whoever is in the command's `character` option so far."""
+    visit = Visit.of(interaction)
+    character = await visit.house.cast.find(visit.server.id, interaction.namespace.character or "")
+    return await visit.house.cast.sheet(character)
+
+
 @guarded
 async def cast(interaction: Interaction, typed: str) -> list[Choice[str]]:
     visit = Visit.of(interaction)
@@ -70,14 +77,12 @@ async def profiles(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @guarded
 async def prompts(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    visit = Visit.of(interaction)
-    character = await visit.house.cast.find(visit.server.id, interaction.namespace.character or "")
-    return matching(seating.prompt_names(await visit.house.cast.sheet(character)), typed)
+    return matching(seating.prompt_names(await named_sheet(interaction)), typed)
 
 
 @guarded
 async def own_prompts(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return [choice for choice in await prompts(interaction, typed) if choice.value != HOUSE_PROMPT]
+    return matching((prompt.name for prompt in (await named_sheet(interaction)).prompts), typed)
 
 
 @guarded

@@ -21,6 +21,13 @@ class Passage(Noun):
     text: str
 
 
+class Subprompt(Passage):
+    """An instruction that counts only where it is ticked."""
+
+    key: str
+    """Stands for its file, so that a tick outlasts a new title."""
+
+
 class Portrait(Noun):
     path: Path
     digest: str
@@ -45,6 +52,7 @@ class Sheet(Noun):
     prompts: tuple[Passage, ...] = ()
     """The default comes first."""
     scenarios: tuple[Passage, ...] = ()
+    subprompts: tuple[Subprompt, ...] = ()
     greetings: tuple[str, ...] = ()
     closing_note: str = ""
     """A card's instructions for after the history."""

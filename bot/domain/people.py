@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from .base import Noun
 from .character import Character
+from .template import FREE, Template
 
 
 class Person(Noun):
@@ -46,3 +47,13 @@ class Campaign(Noun):
     has_whispers: bool = False
     opened: tuple[Character, ...] = ()
     """Those whom players may question, or write to off the scene."""
+    template: Template = FREE
+
+
+class Scenario(Noun):
+    """A situation that any of a campaign's Salons can take up."""
+
+    id: int
+    name: str
+    text: str
+    is_default: bool

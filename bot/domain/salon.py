@@ -3,8 +3,9 @@
 from enum import StrEnum
 
 from .base import Noun
-from .character import Character
+from .character import Character, Sheet, Subprompt
 from .people import Campaign, Server
+from .template import Template
 from .turn import Cue, Floor
 
 MAX_SEATS = 25
@@ -49,6 +50,11 @@ class Seat(Noun):
     seated_by: int | None = None
     courier_id: int | None = None
     """Someone whom a GM has named to carry its packets."""
+    subprompts: tuple[str, ...] = ()
+    """The keys of those that are ticked."""
+
+    def ticked(self, sheet: Sheet) -> tuple[Subprompt, ...]:
+        return tuple(each for each in sheet.subprompts if each.key in self.subprompts)
 
     @property
     def present(self) -> bool:
@@ -105,6 +111,13 @@ class Salon(Noun):
     """Where its whispers are copied for the GMs."""
     unattended: bool = False
     """It is an Enclave: the cast talks by itself, and hears no player."""
+    safeguards: bool = True
+    """Whether the trust block is added to prompts that lack it, and the scene note to chained turns."""
+    own_template: Template | None = None
+
+    @property
+    def template(self) -> Template:
+        return self.own_template or self.campaign.template
 
     @property
     def cast(self) -> tuple[Seat, ...]:

@@ -138,4 +138,20 @@ def _notes(brief: Brief, room: int) -> str:
         may_pass=brief.may_pass,
         pass_marker=PASS,
         opens=not any(line.kind != Kind.HOST for line in brief.lines),
+        scene_setter=_scene_setter(brief),
     )
+
+
+def _scene_setter(brief: Brief) -> str:
+    """The person who spoke last, if this turn answers a character who has replied since. Else nobody."""
+    if not brief.salon.safeguards or brief.salon.unattended or brief.answering or not brief.others:
+        return ""
+    said = [
+        line
+        for line in as_heard(brief.lines)
+        if line.way == Way.ANNOUNCEMENT or (line.way == Way.ALOUD and line.kind in (Kind.PLAYER, Kind.CHARACTER))
+    ]
+    by_people = [line for line in said if line.kind == Kind.PLAYER or line.way == Way.ANNOUNCEMENT]
+    if not by_people or said[-1] is by_people[-1] or said[-1].character_id == brief.seat.character.id:
+        return ""
+    return brief.labels.of(by_people[-1])

@@ -1,14 +1,17 @@
 """The system message: who the character is, and how the table works."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.domain.asides import defuse
 from bot.domain.base import name_key
 from bot.domain.request import Tool, ToolCall, clip, estimate_tokens
 from bot.domain.salon import HOUSE_PROMPT
+from bot.domain.template import Template
 from bot.llm import written_calls
 
+from . import safeguards, samples
 from .brief import GUEST, Brief, fill
 from .wording import render
 
@@ -22,13 +25,18 @@ class _Other(NamedTuple):
     name: str
     text: str
     plays: bool
+    runs: bool = False
+    """A player who is also a game master."""
 
 
 def system_message(brief: Brief, room: int, *, native_tools: bool = False) -> str:
     """Within `room` tokens: the examples go first, then the longest texts are cut short."""
-    sheet = brief.sheet
+    sheet, prompt = brief.sheet, _prompt(brief)
     texts = {
-        "prompt": _prompt(brief),
+        "prompt": prompt,
+        "safeguards": safeguards.BLOCK if brief.salon.safeguards and not safeguards.carried_by(prompt) else "",
+        "subprompts": "\n\n".join(filter(None, (brief.fill(each.text) for each in brief.seat.ticked(sheet)))),
+        "template": brief.fill(_template(brief.salon.template)),
         "instructions": brief.fill(brief.salon.campaign.instructions),
         "scenario": brief.fill(_scenario(brief)),
         "What strangers know of you": brief.fill(sheet.identity),
@@ -54,6 +62,9 @@ def _render(brief: Brief, texts: dict[str, str], company: list[_Other], native_t
     return render(
         "steady",
         prompt=card.pop("prompt"),
+        safeguards=card.pop("safeguards"),
+        subprompts=card.pop("subprompts"),
+        template=card.pop("template"),
         instructions=card.pop("instructions"),
         scenario=card.pop("scenario"),
         informs=[inform.text for inform in brief.informs],
@@ -65,6 +76,7 @@ def _render(brief: Brief, texts: dict[str, str], company: list[_Other], native_t
         company=company,
         guest=GUEST if brief.user == GUEST and any(GUEST in text for text in texts.values()) else "",
         length=brief.salon.length,
+        unattended=brief.salon.unattended,
     )
 
 
@@ -77,10 +89,16 @@ def _example(tool: Tool) -> str:
 def _prompt(brief: Brief) -> str:
     house = render("house", name=brief.sheet.name)
     prompts, wanted = brief.sheet.prompts, brief.seat.prompt
-    if wanted == HOUSE_PROMPT or not prompts:
+    if wanted == HOUSE_PROMPT:
         return house
-    chosen = next((prompt for prompt in prompts if wanted and name_key(prompt.name) == name_key(wanted)), prompts[0])
-    return brief.fill(chosen.text, original=house)
+    own = next((prompt for prompt in prompts if wanted and name_key(prompt.name) == name_key(wanted)), None)
+    chosen = own or samples.chosen_as(wanted) or next(iter(prompts), None)
+    return brief.fill(chosen.text, original=house) if chosen else house
+
+
+@lru_cache(maxsize=256)
+def _template(template: Template) -> str:
+    return render("template", template=template)
 
 
 def _scenario(brief: Brief) -> str:
@@ -95,6 +113,7 @@ def _company(brief: Brief) -> list[_Other]:
     for (account_id, name), label in sorted(brief.labels.players.items(), key=lambda item: item[1]):
         persona = brief.personas.get(account_id or 0)
         description = persona.description if persona and persona.name == name else ""
-        company.append(_Other(label, fill(description, brief.sheet, user=label), True))
+        runs = account_id in brief.salon.campaign.gm_ids
+        company.append(_Other(label, fill(description, brief.sheet, user=label), True, runs))
     # Defused last, since macros can put a stage direction together.
     return [other._replace(text=clip(defuse(" ".join(other.text.split())), INTRODUCTION_TOKENS)) for other in company]

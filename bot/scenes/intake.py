@@ -9,6 +9,7 @@ from bot.domain.confidence import Party
 from bot.domain.errors import SoireeError
 from bot.domain.line import GAME_MASTER, Kind, Way
 from bot.domain.people import Person
+from bot.domain.template import Template
 from bot.storage import lines, messages, players, salons, views
 from bot.storage.messages import Shown
 
@@ -52,12 +53,12 @@ class _Heard(NamedTuple):
 async def hear(house: House, server_id: int, salon_id: int, message: Incoming) -> None:
     """Save a message as a line. Hearing it twice changes nothing."""
     house.typists[salon_id].pop(message.account_id, None)
-    looks_on, persona = await players.standing(house.db, server_id, salon_id, message.account_id)
+    looks_on, persona, template = await players.at_table(house.db, server_id, salon_id, message.account_id)
     if looks_on:
         async with house.db.transaction() as tx:
             await salons.skip_message(tx, salon_id, message.message_id)
         return
-    text, details, enclosures = await _read(house, salon_id, message)
+    text, details, enclosures = await _read(house, salon_id, message, template)
     if carina.may_be_typed(text) and await _ask(house, salon_id, message, persona or message.name, text):
         return
     if message.reply_to and (target := await messages.find(house.db, message.reply_to)):
@@ -96,8 +97,8 @@ async def edited(house: House, server_id: int, shown: Shown, message: Incoming) 
     # Discord also reports an unfurled link or a pin as an edit.
     if shown.kind != Kind.PLAYER or shown.digest == message.digest:
         return
-    looks_on, _ = await players.standing(house.db, server_id, shown.salon_id, message.account_id)
-    heard = None if looks_on else await _read(house, shown.salon_id, message)
+    looks_on, _, template = await players.at_table(house.db, server_id, shown.salon_id, message.account_id)
+    heard = None if looks_on else await _read(house, shown.salon_id, message, template)
     before = await views.line(house.db, GAME_MASTER, shown.salon_id, shown.line_id)
     changes_story = (before.text if before else "") != (heard.text if heard else "")
     # A stopped call is paid for, so one player's edits must not be able to stop call after call.
@@ -140,13 +141,13 @@ async def _delete(house: House, parts: Sequence[Shown]) -> None:
             await lines.strike(tx, shown.line_id)
 
 
-async def _read(house: House, salon_id: int, message: Incoming) -> _Heard:
-    said, enclosures = await _in_character(house, salon_id, message, message.text), Enclosures()
+async def _read(house: House, salon_id: int, message: Incoming, template: Template) -> _Heard:
+    said, enclosures = await _in_character(house, salon_id, message, message.text, template), Enclosures()
     # What comes with a remark that is out of character is so too.
     if said.text or not message.text.strip():
         enclosures = await message.enclosures()
     if enclosures.text:
-        said = await _in_character(house, salon_id, message, f"{message.text}\n\n{enclosures.text}")
+        said = await _in_character(house, salon_id, message, f"{message.text}\n\n{enclosures.text}", template)
     text = "\n".join(filter(None, (said.text, defuse(" ".join(enclosures.labels)))))
     details = {
         "digest": message.digest,
@@ -157,9 +158,9 @@ async def _read(house: House, salon_id: int, message: Incoming) -> _Heard:
     return _Heard(text, details, enclosures)
 
 
-async def _in_character(house: House, salon_id: int, message: Incoming, text: str) -> ooc.Said:
-    said = ooc.in_character(text, from_gm=False)
-    if "!" in text and (directed := ooc.in_character(text, from_gm=True)) != said:
+async def _in_character(house: House, salon_id: int, message: Incoming, text: str, template: Template) -> ooc.Said:
+    said = ooc.in_character(text, from_gm=False, marks=template.ooc)
+    if "!" in text and (directed := ooc.in_character(text, from_gm=True, marks=template.ooc)) != said:
         salon = await salons.get(house.db, salon_id)
         if message.account_id in salon.campaign.gm_ids and roles.is_gm(await message.author(), salon.server):
             return directed

@@ -7,6 +7,7 @@ from bot.domain.character import Character, Sheet
 from bot.domain.errors import SoireeError
 from bot.domain.request import clip
 from bot.domain.salon import HOUSE_PROMPT, MAX_SEATS, Salon, Seat, SeatStatus
+from bot.prompting import samples
 from bot.prompting.brief import fill
 from bot.storage import salons
 
@@ -90,14 +91,17 @@ async def retire(house: House, character: Character) -> None:
 
 
 def prompt_names(sheet: Sheet) -> list[str]:
-    return [*(prompt.name for prompt in sheet.prompts), HOUSE_PROMPT]
+    return [*(prompt.name for prompt in sheet.prompts), HOUSE_PROMPT, *(sample.name for sample in samples.SAMPLES)]
 
 
 def _prompt_name(sheet: Sheet, typed: str) -> str:
     names = prompt_names(sheet)
     if name := next((name for name in names if name_key(name) == name_key(typed)), None):
         return name
-    raise SoireeError(f"{sheet.name} has no such prompt. Choose one of: {', '.join(names)}.")
+    if sample := samples.named(typed):
+        return sample.name
+    own = ", ".join(names[: len(sheet.prompts) + 1])
+    raise SoireeError(f"{sheet.name} has no such prompt. Choose one of: {own}, or one from `/prompt list`.")
 
 
 def _event(before: Seat, after: Seat, sheet: Sheet) -> str | None:

@@ -3,13 +3,14 @@ from collections.abc import Collection
 
 from bot.domain.base import name_key
 from bot.domain.character import Character
-from bot.domain.people import Campaign
+from bot.domain.people import Campaign, Scenario
+from bot.domain.template import Template
 
 from .database import Reader, Transaction
 
 AS_JSON = """json_object(
     'id', c.id, 'name', c.name, 'age_restricted', c.age_restricted, 'instructions', c.instructions,
-    'has_whispers', c.has_whispers,
+    'has_whispers', c.has_whispers, 'template', json(c.template),
     'opened', json((SELECT json_group_array(json_object(
         'id', h.id, 'server_id', h.server_id, 'name', h.name, 'folder', h.folder))
         FROM opened_characters o JOIN characters h ON h.id = o.character_id WHERE campaign_id = c.id AND NOT deleted)),
@@ -47,6 +48,33 @@ async def rename(tx: Transaction, campaign_id: int, name: str) -> None:
 
 async def instruct(tx: Transaction, campaign_id: int, instructions: str) -> None:
     await tx.update("campaigns", campaign_id, instructions=instructions)
+
+
+async def set_template(tx: Transaction, campaign_id: int, template: Template) -> None:
+    await tx.update("campaigns", campaign_id, template=template.model_dump_json())
+
+
+async def scenarios(db: Reader, campaign_id: int) -> list[Scenario]:
+    rows = await db.rows("SELECT * FROM campaign_scenarios WHERE campaign_id = ? ORDER BY name_key", (campaign_id,))
+    return [Scenario(**row) for row in rows]
+
+
+async def save_scenario(
+    tx: Transaction, server_id: int, campaign_id: int, name: str, text: str, *, is_default: bool
+) -> None:
+    """In place of any of that name."""
+    if is_default:
+        await tx.run("UPDATE campaign_scenarios SET is_default = 0 WHERE campaign_id = ?", (campaign_id,))
+    await tx.run(
+        """INSERT INTO campaign_scenarios (server_id, campaign_id, name, name_key, text, is_default)
+        VALUES (?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET name = excluded.name, text = excluded.text, is_default = excluded.is_default""",
+        (server_id, campaign_id, name, name_key(name), text, is_default),
+    )
+
+
+async def delete_scenario(tx: Transaction, scenario_id: int) -> None:
+    await tx.run("DELETE FROM campaign_scenarios WHERE id = ?", (scenario_id,))
 
 
 async def add_gm(tx: Transaction, server_id: int, campaign_id: int, account_id: int) -> None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 
 from bot.domain.people import Persona
+from bot.domain.template import Template
 
 from .database import Reader, Transaction
 
@@ -12,15 +13,23 @@ EVERYWHERE = 0
 
 async def standing(db: Reader, server_id: int, salon_id: int, account_id: int) -> tuple[bool, str | None]:
     """Whether an account only looks on, as all do in an Enclave, and the name of its persona in this Salon."""
+    looks_on, persona, _ = await at_table(db, server_id, salon_id, account_id)
+    return looks_on, persona
+
+
+async def at_table(db: Reader, server_id: int, salon_id: int, account_id: int) -> tuple[bool, str | None, Template]:
+    """Its standing, and the template by which its words are read. One query, since every message begins with it."""
     [row] = await db.rows(
         """SELECT EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = :account)
                 OR (SELECT unattended FROM salons WHERE id = :salon),
             (SELECT name FROM personas WHERE server_id = :server AND account_id = :account
                 AND campaign_id IN (0, (SELECT campaign_id FROM salons WHERE id = :salon))
-            ORDER BY campaign_id DESC LIMIT 1)""",
+            ORDER BY campaign_id DESC LIMIT 1),
+            (SELECT coalesce(s.template, c.template) FROM salons s JOIN campaigns c ON c.id = s.campaign_id
+            WHERE s.id = :salon)""",
         {"server": server_id, "account": account_id, "salon": salon_id},
     )
-    return bool(row[0]), row[1]
+    return bool(row[0]), row[1], Template.model_validate_json(row[2] or "{}")
 
 
 async def personas(db: Reader, server_id: int, campaign_id: int, account_ids: Collection[int]) -> dict[int, Persona]:

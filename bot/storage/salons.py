@@ -1,5 +1,7 @@
 """Salons and their seats."""
 
+import json
+from collections.abc import Sequence
 from typing import Any
 
 from bot.domain.line import Audience
@@ -12,7 +14,7 @@ from .database import Reader, Transaction
 _SALON = f"""SELECT json_object(
     'id', s.id, 'state', s.state, 'pace', s.pace, 'length', s.length, 'chain_cap', s.chain_cap,
     'scenario', s.scenario, 'greeting', json(s.greeting), 'begun', s.begun, 'disclosure', s.disclosure,
-    'opened_after', s.opened_after,
+    'opened_after', s.opened_after, 'safeguards', s.safeguards, 'own_template', json(s.template),
     'audience_id', s.audience_id, 'floor', json(s.floor), 'campaign', {campaigns.AS_JSON},
     'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id),
     'server', json_object(
@@ -20,7 +22,7 @@ _SALON = f"""SELECT json_object(
         'caps_lifted_until', v.caps_lifted_until),
     'seats', json((SELECT json_group_array(json_object(
         'status', status, 'profile', profile, 'prompt', prompt, 'talkativeness', talkativeness,
-        'window_from', window_from, 'seated_by', seated_by, 'courier_id', courier_id,
+        'window_from', window_from, 'seated_by', seated_by, 'courier_id', courier_id, 'subprompts', json(subprompts),
         'character', json_object('id', character_id, 'server_id', server_id, 'name', name, 'folder', folder)))
         FROM (SELECT seats.*, name, folder FROM seats JOIN characters ON characters.id = character_id
             WHERE salon_id = s.id ORDER BY seats.id))),
@@ -90,6 +92,7 @@ async def create(
         server_id=server_id,
         campaign_id=campaign_id,
         private_thread=private_thread,
+        scenario=next((each.text for each in await campaigns.scenarios(tx, campaign_id) if each.is_default), ""),
         opened_after=after_message,
         skip_through=after_message,
         **place.model_dump(),
@@ -112,12 +115,27 @@ async def save_seat(tx: Transaction, salon_id: int, seat: Seat) -> None:
         (server_id, salon_id, seat.character.id, seat.status, seat.profile, seat.prompt, seat.talkativeness),
     )
     await tx.run(
-        "UPDATE seats SET seated_by = ?, courier_id = ? WHERE salon_id = ? AND character_id = ?",
-        (seat.seated_by, seat.courier_id, salon_id, seat.character.id),
+        "UPDATE seats SET seated_by = ?, courier_id = ?, subprompts = ? WHERE salon_id = ? AND character_id = ?",
+        (seat.seated_by, seat.courier_id, json.dumps(seat.subprompts), salon_id, seat.character.id),
     )
     present = frozenset(each.character.id for each in (await get(tx, salon_id)).present)
     audience = Audience(public=True, character_ids=present)
     await change(tx, salon_id, audience_id=await audiences.intern(tx, server_id, salon_id, audience))
+
+
+async def tick(tx: Transaction, salon_id: int, character_id: int, keys: Sequence[str]) -> None:
+    await tx.run(
+        "UPDATE seats SET subprompts = ? WHERE salon_id = ? AND character_id = ?",
+        (json.dumps(keys), salon_id, character_id),
+    )
+
+
+async def untick_everywhere(tx: Transaction, character_id: int, key: str) -> None:
+    await tx.run(
+        """UPDATE seats SET subprompts = (SELECT json_group_array(value) FROM json_each(subprompts) WHERE value != ?)
+        WHERE character_id = ?""",
+        (key, character_id),
+    )
 
 
 async def move_window(tx: Transaction, salon_id: int, character_id: int, line_id: int) -> None:

@@ -47,7 +47,7 @@ async def turn_away(house: House, salon: Salon, account_id: int, dm_id: int) -> 
 async def changed(house: House, salon: Salon, line: Line, text: str | None) -> None:
     """The player edited or deleted their DM."""
     looks_on, _ = await players.standing(house.db, salon.server.id, salon.id, line.account_id or 0)
-    said = "" if text is None or looks_on else ooc.in_character(text, from_gm=False).text
+    said = "" if text is None or looks_on else ooc.in_character(text, from_gm=False, marks=salon.template.ooc).text
     if said == line.text:
         return
     overrules = text is None or not house.interruptions.claim(salon.server.id, line.account_id or 0, house.clock())

@@ -18,7 +18,7 @@ from . import parties, saving
 def check_words(salon: Salon, person: Person, text: str) -> str:
     if salon.state != State.OPEN:
         raise SoireeError(f"That Salon is {salon.state}, so nothing was sent.")
-    said = ooc.in_character(text, from_gm=roles.runs(person, salon.server, salon.campaign))
+    said = ooc.in_character(text, from_gm=roles.runs(person, salon.server, salon.campaign), marks=salon.template.ooc)
     if not said.text:
         raise SoireeError("Nothing was sent: what is out of character reaches nobody.")
     return said.text
