@@ -27,6 +27,8 @@ IMAGES = "images"
 AVATARS = tuple(f"avatar.{ending}" for ending in ("png", "webp", "jpg", "jpeg", "gif", "avif", "bmp"))
 """Where there are several, the first wins."""
 LOREBOOK = "lorebook.json"
+KNOWLEDGE = "Knowledge"
+CORE = "Core"
 IMPORTED_CARD = "imported-card.json"
 IMPORTED_FILES = "imported-files.zip"
 

@@ -13,9 +13,11 @@ from . import archive
 from .cards import Card
 from .layout import (
     AVATARS,
+    CORE,
     IMAGES,
     IMPORTED_CARD,
     IMPORTED_FILES,
+    KNOWLEDGE,
     LOREBOOK,
     PASSAGES,
     PROPERTIES,
@@ -34,6 +36,8 @@ from .writings import Properties, Prose, Writings, clean_name
 __all__ = ["create_vault", "fingerprint", "folder_name", "load_vault"]
 
 _FILES = frozenset({PROPERTIES, *PROSE.values()})
+_LORE = frozenset(name.lower() for name in (LOREBOOK, KNOWLEDGE, CORE))
+_WATCHED = _FILES | _LORE
 _FOLDERS: dict[str, Callable[[str], bool]] = {
     IMAGES: AVATARS.__contains__,
     **{name.lower(): is_page for name in (*PASSAGES.values(), SUBPROMPTS)},
@@ -123,13 +127,14 @@ def read_portrait(vault: Vault) -> tuple[Path, bytes] | None:
 def load_vault(folder: Path) -> Sheet:
     vault = open_vault(folder)
     writings, found = read_writings(vault), read_portrait(vault)
-    return writings.sheet(Portrait(path=found[0], digest=hashlib.sha256(found[1]).hexdigest()) if found else None)
+    portrait = Portrait(path=found[0], digest=hashlib.sha256(found[1]).hexdigest()) if found else None
+    return writings.sheet(portrait).model_copy(update={"has_lore": any(map(vault.has, _LORE))})
 
 
 def fingerprint(folder: Path) -> Hashable:
     """Differs once any file that `load_vault` reads has changed. It runs before every turn, so it opens no file."""
     marks: list[Hashable] = []
-    _mark(folder, _FILES.__contains__, _FOLDERS, marks)
+    _mark(folder, _WATCHED.__contains__, _FOLDERS, marks)
     return frozenset(marks)
 
 

@@ -57,6 +57,8 @@ class Sheet(Noun):
     closing_note: str = ""
     """A card's instructions for after the history."""
     portrait: Portrait | None = None
+    has_lore: bool = False
+    """Whether its vault holds a lorebook, knowledge or core notes."""
 
     @property
     def names(self) -> tuple[str, ...]:

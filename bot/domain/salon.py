@@ -82,6 +82,7 @@ class Pending(Noun):
     informs: bool = False
     letters: bool = False
     dispatches: bool = False
+    lore: bool = False
 
 
 class Salon(Noun):

@@ -13,6 +13,7 @@ from bot.storage import chapters, confidences, informs, players, views
 
 from .confidences import letters
 from .house import House
+from .lore.telling import with_lore
 
 EARLIER_QUESTIONS = 12
 
@@ -39,7 +40,7 @@ async def for_seat(
         chapters.story(db, viewer, salon.id, before=lines[0].id if lines else 0, through=through),
         players.personas(db, salon.server.id, salon.campaign.id, accounts),
     )
-    return Brief(
+    brief = Brief(
         salon=salon,
         seat=seat,
         sheet=sheets[character_id],
@@ -52,6 +53,7 @@ async def for_seat(
         pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),
         local_time=house.clock().astimezone(salon.server.zone) if salon.server.zone_name else None,
     )
+    return await with_lore(house, brief)
 
 
 async def for_question(house: House, salon: Salon, character: Character, question: Line) -> Brief:
@@ -62,7 +64,7 @@ async def for_question(house: House, salon: Salon, character: Character, questio
     recollection = await house.recall.for_turn(salon.campaign.id, character.id, [question])
     accounts = [question.account_id] if question.account_id else []
     seat = salon.seat_of(character.id)
-    return Brief(
+    brief = Brief(
         salon=salon.model_copy(update={"scenario": ""}),
         seat=Seat(character=character, profile=seat.profile if seat else None, prompt=seat.prompt if seat else None),
         sheet=sheet,
@@ -71,3 +73,4 @@ async def for_question(house: House, salon: Salon, character: Character, questio
         personas=await players.personas(house.db, salon.server.id, salon.campaign.id, accounts),
         answering=question,
     )
+    return await with_lore(house, brief)

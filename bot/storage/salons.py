@@ -7,7 +7,7 @@ from typing import Any
 from bot.domain.line import Audience
 from bot.domain.salon import Place, Salon, Seat
 
-from . import audiences, campaigns
+from . import audiences, campaigns, lore
 from .database import Reader, Transaction
 
 # One query, since every turn begins with it.
@@ -34,6 +34,7 @@ _SALON = f"""SELECT json_object(
         'errands', EXISTS (SELECT 1 FROM errands WHERE salon_id = s.id),
         'missives', EXISTS (SELECT 1 FROM missives WHERE salon_id = s.id),
         'dispatches', EXISTS (SELECT 1 FROM dispatches WHERE salon_id = s.id),
+        'lore', {lore.IN_SALON},
         'informs', EXISTS (SELECT 1 FROM informs_owed WHERE salon_id = s.id),
         'letters', EXISTS (SELECT 1 FROM letters WHERE campaign_id = s.campaign_id AND copy_id IS NULL)),
     'has_undelivered', EXISTS (SELECT 1 FROM outbox WHERE salon_id = s.id))
