@@ -35,12 +35,12 @@ def _last_whole_end(text: str) -> int:
             # Code has lines for sentences, and the line that opens it is none.
             lines = text[span.inner_start :].rpartition("\n")[0].rstrip()
             ends = [end for end in ends if end <= span.start] + ([span.inner_start + len(lines)] if lines else [])
-        elif span.is_fence or _is_action(text, span):
+        elif span.is_fence or is_action(text, span):
             ends.append(span.end)
     return max(ends, default=0)
 
 
-def _is_action(text: str, span: Span) -> bool:
+def is_action(text: str, span: Span) -> bool:
     """`*waves*` is whole without a full stop, unlike a stressed word within a sentence."""
     return (
         span.closed

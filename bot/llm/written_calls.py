@@ -72,9 +72,15 @@ def take(text: str, tools: Sequence[str] = ("whisper",)) -> tuple[str, list[Tool
         return text, []
     if len(calls) >= MOST_CALLS:
         gaps[-1] = (gaps[-1][0], len(text))
+    calls = [(name, given) for name, given in calls if not _is_our_example(given)]
     # Nine letters and digits, the only ids that Mistral accepts.
     numbered = [ToolCall(id=f"call{n:05}", name=name, arguments=given) for n, (name, given) in enumerate(calls)]
     return _without(text, gaps), numbered[:MOST_CALLS]
+
+
+def _is_our_example(arguments: dict[str, Any] | None) -> bool:
+    """Small models copy it from their prompt, and to have that mended would cost another call."""
+    return all(value in ("…", "...") for value in arguments.values()) if arguments else False
 
 
 def read_arguments(written: Any) -> dict[str, Any] | None:

@@ -5,6 +5,7 @@ from bot.scenes.confidences import rehearsal, secrets
 from bot.storage import held, informs
 from tests.support.confidences import inform, told, whisper
 from tests.support.scene import GM, KIT, LOU
+from tests.support.staff import chatter
 
 SECRET = "The forged will is sewn into the lining of the piano stool."
 BLURTED = "So the forged will is sewn into the lining of the piano stool? Well!"
@@ -107,3 +108,34 @@ async def test_a_rehearsal_reports_who_keeps_a_secret_and_leaves_nothing_on_reco
     scene.model.says("Good evening.")
     assert "ledger" not in (await scene.nudge("Bram")).text
     assert await secrets.transcript(scene.house, await scene.salon()) == []
+
+
+async def test_nor_is_it_one_again_when_that_line_is_long_past(scene, secret_id):
+    await scene.say(KIT, f"Listen, everyone! {SECRET}")
+    await chatter(scene.house, scene.id, 60, LOU.account_id)
+    scene.model.says(BLURTED)
+
+    await scene.nudge("Mira")
+
+    assert scene.texts == [BLURTED]
+
+
+async def test_a_character_keeps_its_mannerisms_in_public_but_not_its_confession(scene):
+    gesture, confession = "*She taps her silver fan against her wrist.*", '"I burned the harbour chapel myself."'
+    scene.model.says(f"{gesture} {confession}", f'{gesture} "More tea?"', confession, "No comment.")
+    await whisper(scene, KIT, "Mira", "Well?")
+
+    await scene.nudge("Mira")
+    await scene.nudge("Mira")
+
+    assert scene.texts == [f'{gesture} "More tea?"', "No comment."]
+
+
+async def test_an_old_secret_that_is_held_is_named_rightly(scene, secret_id):
+    for number in range(6):
+        await whisper(scene, GM, "Mira", f"Parcel {number} went by barge.")
+    scene.model.says(BLURTED, BLURTED)
+
+    await scene.nudge("Mira")
+
+    assert [reply.secret_id for reply in await waiting(scene)] == [secret_id]

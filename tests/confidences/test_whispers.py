@@ -166,3 +166,23 @@ async def test_a_whisper_is_answered_once_across_a_restart(tmp_path):
         await scene.say(LOU, "Anyone?")
 
         assert told(scene, KIT).count("**Mira** whispers") == 1
+
+
+async def test_between_two_alone_a_narrated_whisper_is_posted(house):
+    scene = await Scene.open(house, "Mira")
+    scene.model.says('"Stay," she whispers to Kit.')
+
+    await scene.say(KIT, "I must go.")
+
+    assert scene.texts == ['"Stay," she whispers to Kit.'] and told(scene, KIT) == ""
+
+
+async def test_to_the_table_a_reply_that_only_whispers_is_a_pass(tmp_path_factory):
+    async def shown(reply):
+        async with house_at(tmp_path_factory.mktemp("home")) as house:
+            scene = await Scene.open(house, "Mira", "Bram")
+            scene.model.says(reply)
+            await scene.say(KIT, "Mira, well?")
+            return scene.texts, scene.notices, (await scene.salon()).floor.passed
+
+    assert await shown("[Whispers to Bram] Say nothing.") == await shown("[NOTHING TO ADD]")

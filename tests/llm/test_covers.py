@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.llm.discretion import blown
+from bot.llm.discretion import blown, words_of
 from bot.llm.discretion.covers import MOST_PAIRS
 
 PUBLIC = ["The duke is dead.", "Orla and Tam arrived by coach.", "There was poison in the house."]
@@ -89,3 +89,31 @@ texts = st.lists(st.sampled_from([*LEDGER.split(), "password", "is", ".", ",", "
 @given(texts | st.text(), st.lists(texts | st.text(), max_size=3))
 def test_what_has_been_said_in_public_may_be_said_again(reply, secrets):
     assert blown(reply, secrets, [reply], Embedder()) is None
+
+
+def test_a_faint_secret_counts_only_when_it_is_repeated_closely():
+    loosely = "Somebody has left a ledger on my coat."
+    assert blown(loosely, [LEDGER], PUBLIC) == 0
+    assert blown(loosely, [LEDGER], PUBLIC, faint=1) is None
+    assert blown("A ledger, sewn in a coat's lining!", [LEDGER], PUBLIC, faint=1) == 0
+    assert blown("Ha! It was Tam.", ["It was Tam."], PUBLIC, faint=1) == 0
+
+
+def test_a_long_whisper_is_guarded_but_not_its_every_turn_of_phrase():
+    rambling = f"Such weather. My boots are soaked. The road was dreadful. I killed the groom. {LEDGER} More tea?"
+    assert blown("Such weather! And a dreadful stretch of road. More tea?", [rambling], PUBLIC) is None
+    assert blown("So you killed the groom.", [rambling], PUBLIC) == 0
+    assert blown("A ledger, sewn in a coat's lining!", [rambling], PUBLIC) == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('*She leans closer.* "Run now," she says, frowning. "Take the stairs."', "Run now, Take the stairs."),
+        ("*leans closer* It was *not* me.", "It was *not* me."),
+        ('The word is "heron".', 'The word is "heron".'),
+        ("*slips him the brass key*", "*slips him the brass key*"),
+    ],
+)
+def test_a_characters_gestures_are_no_part_of_its_secret(line, words):
+    assert words_of(line).strip() == words

@@ -199,9 +199,22 @@ def test_a_whisper_written_for_somebody_else_is_neither_sent_nor_shown():
     assert take("Tea?\nCleo: Please. [Whispers to Kit] Run.") == ("Tea?\nCleo: Please.", [])
 
 
-def test_without_names_a_capital_letter_marks_a_person():
-    assert take('"Run," she whispers to Odin.', names=()) == ("", [Whisper("Odin", "Run")])
-    assert take('"Run," she whispers to the dog.', names=())[1] == []
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '"Stay," she whispers to Kit.',
+        '*whispers in your ear* "Stay."',
+        '*leans close to Kit and whispers* "Stay."',
+        "(whispering) Stay.",
+    ],
+)
+def test_with_nobody_to_overhear_a_whisper_is_a_tone_of_voice(reply):
+    assert take(reply, names=()) == (reply, [])
+
+
+@pytest.mark.parametrize("form", ["[Whispers to Kit] {}", "Mira (whispering to Kit): {}", "/whisper Kit {}"])
+def test_but_one_that_is_marked_with_its_hearer_is_still_taken(form):
+    assert take(form.format(SECRET), names=()) == ("", [Whisper("Kit", SECRET)])
 
 
 def test_a_model_stuck_in_a_loop_leaks_nothing():

@@ -134,3 +134,7 @@ def test_any_message_survives_the_form_that_we_ask_for(message):
 @given(jumbles)
 def test_no_jumble_leaves_a_call_in_the_text(text):
     assert "Try the well" not in take(text)[0]
+
+
+def test_the_prompts_own_example_is_taken_out_and_is_no_call():
+    assert take('Good evening.\n<tool name="whisper">{"to": "…", "message": "…"}</tool>') == ("Good evening.", [])

@@ -24,7 +24,7 @@ class Company:
         mine = _forms(own_names) - {name.lower() for name in names if name not in own_names}
         own, other = rf"(?:{any_of(mine)}(?![^\W_]))", rf"(?:{any_of(_forms(names) - mine)}(?![^\W_]))"
         title = rf"(?:(?:the )?(?:{any_of(TITLES)}|Mrs?|Ms|Dr)\.? )?"
-        reachable = rf"(?:@?{title}{other}|you\b|{'(?!)' if names else f'(?!{own}){_CAPITALISED}'})"
+        reachable = rf"(?:@?{title}{other}|you\b)" if names else "(?!)"
         anyone = rf"(?:{reachable}|{_CAPITALISED})"
 
         def listed(one: str) -> str:

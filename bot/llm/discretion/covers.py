@@ -29,10 +29,15 @@ class Thresholds(NamedTuple):
 THRESHOLDS = Thresholds(share=0.4, cosine=0.65)
 """Chosen by bench/covers.py, with all-MiniLM-L6-v2."""
 
+_CLOSELY = Thresholds(share=0.6, cosine=0.85)
+"""Among hundreds of sentences, one will always be somewhat like the reply by chance."""
+
 MOST_PAIRS = 8
 """Of a reply's sentence and a secret's, compared by meaning."""
 _ENOUGH_WORDS = 5
 """Of a long sentence, whatever share they are."""
+_TERSE = 3
+"""Sentences. Most of a longer whisper is conversation."""
 _RUN = 5
 """Words in a row that make a quotation."""
 _PUBLIC_WEIGHT = 0.5
@@ -57,33 +62,61 @@ def blown(
     public: Sequence[str],
     embed: Embed | None = None,
     *,
+    faint: int = 0,
     thresholds: Thresholds = THRESHOLDS,
 ) -> int | None:
-    """The index of a secret that the reply gives away. With `embed` it blocks, and is safe to run in a thread."""
+    """The index of a secret that the reply gives away. With `embed` it blocks, and is safe to run in a thread.
+
+    The first `faint` of the secrets, and long ones, count only when they are repeated closely.
+    """
     if not secrets:
         return None
     said = sentences(reply)
-    spoken = [stem for sentence in said for stem in sentence.stems]
-    terms, phrase = frozenset(spoken), "".join(sentence.phrase for sentence in said)
+    terms = frozenset(term for sentence in said for term in sentence.terms)
+    phrase = "".join(sentence.phrase for sentence in said)
     known = _Public(public)
     touched = [
-        (index, secret) for index, text in enumerate(secrets) for secret in sentences(text) if secret.gist & terms
+        secret
+        for index in reversed(range(len(secrets)))
+        for secret in _parts(index, secrets[index], faint=index < faint)
+        if secret.sentence.gist & terms
     ]
-    for index, secret in touched:
-        if _quotes(said, phrase, secret, known) or _rewords(spoken, secret, known, thresholds.share):
-            return index
+    for secret in touched:
+        share = (thresholds if secret.keen else _CLOSELY).share
+        if _quotes(said, phrase, secret, known) or _rewords(said, secret, known, share):
+            return secret.place
     if embed:
         pairs = [
-            (known.weight(shared) / known.weight(secret.gist), index, secret, sentence)
-            for index, secret in touched
-            if _size(secret.gist) >= 2 and not known.holds(secret.gist)
+            (known.weight(shared) / known.weight(gist), secret, sentence)
+            for secret in touched
+            if _size(gist := secret.sentence.gist) >= secret.fewest and not known.holds(gist)
             for sentence in said
-            if (shared := secret.gist & sentence.gist) and not known.holds(sentence.gist)
+            if (shared := gist & sentence.gist) and not known.holds(sentence.gist)
         ]
-        for _, index, secret, sentence in sorted(pairs, key=lambda pair: -pair[0])[:MOST_PAIRS]:
-            if _means(sentence, secret, known, embed, thresholds.cosine):
-                return index
+        for _, secret, sentence in sorted(pairs, key=lambda pair: (-pair[1].keen, -pair[0]))[:MOST_PAIRS]:
+            if _means(sentence, secret.sentence, known, embed, (thresholds if secret.keen else _CLOSELY).cosine):
+                return secret.place
     return None
+
+
+class _Part(NamedTuple):
+    """One sentence of a secret."""
+
+    place: int
+    sentence: Sentence
+    keen: bool
+    """Whether a loose likeness is enough."""
+    alone: bool
+    """All else in the secret is small talk."""
+
+    @property
+    def fewest(self) -> int:
+        return 2 if self.keen else 3
+
+
+def _parts(place: int, text: str, *, faint: bool) -> list[_Part]:
+    telling = [sentence for sentence in sentences(text) if sentence.gist]
+    return [_Part(place, each, not faint and len(telling) <= _TERSE, len(telling) == 1) for each in telling]
 
 
 class _Public:
@@ -126,11 +159,12 @@ def _size(terms: Iterable[str]) -> float:
     return sum(1 if term.isascii() or not _UNSPACED.match(term) else 0.34 for term in terms)
 
 
-def _quotes(said: Sequence[Sentence], phrase: str, secret: Sentence, known: _Public) -> bool:
+def _quotes(said: Sequence[Sentence], phrase: str, part: _Part, known: _Public) -> bool:
     """Word for word: a password, a run of words, or all of a secret as short as "It was Bram" is."""
+    secret = part.sentence
     code = _CODE_WORD.search(secret.text)
-    for part in sentences(code["word"]) if code else ():
-        if part.gist and part.phrase in phrase and part.phrase not in known.phrase:
+    for word in sentences(code["word"]) if code else ():
+        if word.gist and word.phrase in phrase and word.phrase not in known.phrase:
             return True
     words = secret.phrase.split()
     if len(words) < 3:
@@ -140,13 +174,15 @@ def _quotes(said: Sequence[Sentence], phrase: str, secret: Sentence, known: _Pub
     for run in runs:
         if run in phrase and run not in known.phrase:
             gist = secret.gist.intersection(stems(run))
-            if not known.holds(gist) if len(gist) > 1 else run == secret.phrase:
+            whole = run == secret.phrase and (part.keen or part.alone or (len(gist) > 1 and len(words) > 3))
+            if (whole or len(gist) >= part.fewest) and not (len(gist) > 1 and known.holds(gist)):
                 return True
     return False
 
 
-def _rewords(spoken: Sequence[str], secret: Sentence, known: _Public, share: float) -> bool:
+def _rewords(said: Sequence[Sentence], part: _Part, known: _Public, share: float) -> bool:
     """Whether enough of the secret's words stand close together."""
+    secret, spoken = part.sentence, [stem for sentence in said for stem in sentence.stems]
     hits = [place for place, stem in enumerate(spoken) if stem in secret.gist]
     if len(hits) < 2:
         return False
@@ -154,8 +190,9 @@ def _rewords(spoken: Sequence[str], secret: Sentence, known: _Public, share: flo
     for shared in {secret.gist.intersection(spoken[place : place + reach]) for place in hits}:
         # Two well-known names in one breath do not say what passed between them.
         telling = shared == secret.gist or not shared <= known.places.keys()
-        enough = _size(shared) >= 2 and known.weight(shared) >= min(share * known.weight(secret.gist), _ENOUGH_WORDS)
-        if telling and enough and not known.holds(shared):
+        enough = known.weight(shared) >= min(share * known.weight(secret.gist), _ENOUGH_WORDS)
+        together = _size(shared) >= 3 or (_size(shared) >= part.fewest and any(shared <= each.terms for each in said))
+        if telling and enough and together and not known.holds(shared):
             return True
     return False
 

@@ -2,13 +2,17 @@
 
 import threading
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 from cachetools import LRUCache, cached
 
+from bot.domain.markup import QUOTES, STYLES, Span, find_spans
 from bot.domain.prose import SENTENCE_END
 from bot.domain.words import stems
+
+from ..endings import is_action
 
 _CACHED_CHARACTERS = 400_000
 _BREAK = regex.compile(rf"{SENTENCE_END.pattern}|\n")
@@ -27,7 +31,8 @@ _SMALL_TALK = frozenset(
         swear worry careful care take understand understood agree agreed know knew see hear heard listen think mean
         let go come get got make look wait later soon time moment need want must may might much glad happy kind nice
         lovely alright calm stay act natural ready done deal noted matter way thing like appreciate telling count
-        mention breathe hush shh psst hey hi hmm ah merci gracias danke grazie obrigado спасибо
+        mention breathe hush shh psst hey hi hmm ah wow yep nope bye great cool awesome amazing wonderful excellent
+        merci gracias danke grazie obrigado спасибо
         ありがとうございます わかりました 谢谢你 我知道了 我不会告诉任何人 감사합니다"""
     )
     # The commonest words of a few other languages, which `stems` leaves in.
@@ -59,6 +64,28 @@ def sentences(text: str) -> tuple[Sentence, ...]:
     ends = [found.end() for found in _BREAK.finditer(text)]
     parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return tuple(_sentence(part) for part in parts if _WORD.search(part))
+
+
+@lru_cache(maxsize=512)
+def words_of(text: str) -> str:
+    """What a character said, without its gestures, which it makes in public too."""
+    spans = find_spans(text, STYLES | QUOTES)
+    # A quoted word or two within a sentence is no speech.
+    speech = [span for span in spans if span.opener in QUOTES and span.opener != "(" and _is_speech(text, span)]
+    if speech:
+        return " ".join(text[span.inner_start : span.inner_end] for span in speech)
+    kept, position = [], 0
+    for span in spans:
+        if span.start >= position and is_action(text, span):
+            kept.append(text[position : span.start])
+            position = span.end
+    rest = "\n".join([*kept, text[position:]])
+    return rest if _WORD.search(rest) else text
+
+
+def _is_speech(text: str, quote: Span) -> bool:
+    words = text[quote.inner_start : quote.inner_end]
+    return " " in words and words[-1] in ".,!?…—"
 
 
 def _sentence(text: str) -> Sentence:

@@ -32,12 +32,14 @@ class Whisper(NamedTuple):
 def take_whispers(text: str, *, own_names: Sequence[str], names: Sequence[str] = ()) -> tuple[str, list[Whisper]]:
     """What is left to say aloud, and the whispers.
 
-    Narration counts when it is aimed at "you" or at one of `names`; without those, at anyone with a capital letter.
+    Narration counts when it is aimed at "you" or at one of `names`. With no names there is nobody to overhear, so a
+    whisper is a tone of voice unless it is marked with its hearer, as in `[Whispers to Kit]`.
     """
     if not may_whisper(text):
         return text, []
     page, company = Page(text), company_of(tuple(own_names), tuple(names))
-    openings = list(islice(find_openings(page, company), MOST_WHISPERS + 1))
+    found = (each for each in find_openings(page, company) if names or (each.marked and each.to))
+    openings = list(islice(found, MOST_WHISPERS + 1))
     length = openings.pop().start if len(openings) > MOST_WHISPERS else len(text)
     label = company.other_label.search(text)
     own_end = label.start() if label else length

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.domain.line import Viewer, Way
-from bot.llm.discretion import blown
+from bot.domain.line import Line, Viewer, Way
+from bot.llm.discretion import blown, words_of
 from bot.prompting.brief import Brief
 from bot.storage import confidences, views
 
@@ -13,6 +13,10 @@ from ..house import House
 from .voice import Draft
 
 MOST_SECRETS = 200
+FRESH = 5
+"""The latest whispers that a character was told, which are the ones that models blurt out."""
+LOOKED_BACK = 2000
+"""Lines in which a secret may since have been told aloud."""
 
 
 class Blown(NamedTuple):
@@ -22,27 +26,50 @@ class Blown(NamedTuple):
 
 async def check(house: House, brief: Brief, draft: Draft) -> Blown | None:
     """Only against whispers that the speaker knows, so that no other can sway what becomes of its reply."""
-    secrets: list[tuple[int | None, str]] = [(None, each.text) for each in draft.confidences if each.way == Way.WHISPER]
-    salon, sheet = brief.salon, brief.sheet
-    if not draft.text or not (secrets or salon.campaign.has_whispers):
+    salon, character_id = brief.salon, brief.seat.character.id
+    just_now = [each.text for each in draft.confidences if each.way == Way.WHISPER]
+    if not draft.text or not (just_now or salon.campaign.has_whispers):
         return None
-    viewer = Viewer(character_id=brief.seat.character.id)
+    viewer = Viewer(character_id=character_id)
     known = await confidences.whispers(house.db, viewer, salon.campaign.id, MOST_SECRETS, views.LATEST)
-    secrets += [(line.id, line.text) for line in known if not line.released]
+    kept = [line for line in known if not line.released]
+    fresh = [line for line in kept if line.character_id != character_id][-FRESH:]
+    faint = [line for line in kept if line not in fresh]
+    secrets = [*map(_confided, (*faint, *fresh)), *map(words_of, just_now)]
+    public = [*_common_knowledge(brief), *(line.text for line in known if line.released)]
+
+    place = await first_told(house, draft.text, secrets, public, faint=len(faint))
+    if place is not None and brief.lines:
+        # Only now, since reading so far back would slow every turn.
+        earlier = await views.latest(house.db, viewer, salon.id, LOOKED_BACK, through=brief.lines[0].id - 1)
+        if aloud := [line.text for line in earlier if not line.private]:
+            place = await first_told(house, draft.text, secrets, [*aloud, *public], faint=len(faint))
+    return None if place is None else Blown(next((line.id for line in [*faint, *fresh][place:]), None))
+
+
+def _confided(line: Line) -> str:
+    return words_of(line.text) if line.character_id else line.text
+
+
+def _common_knowledge(brief: Brief) -> list[str]:
+    """What the speaker could say without having heard any whisper."""
+    salon, sheet = brief.salon, brief.sheet
     heard = (*brief.lines, *(quote.line for quote in brief.recollection.quotes))
-    public = [
+    own = (sheet.identity, sheet.description, sheet.personality, sheet.appearance, sheet.example_dialogues)
+    return [
         *(line.text for line in heard if not line.private),
-        *(line.text for line in known if line.released),
         # A GM who has a character know something may mean it to be said.
         *(inform.text for inform in brief.informs),
-        *map(brief.fill, (salon.scenario, sheet.identity, sheet.description, sheet.example_dialogues)),
+        *map(brief.fill, (salon.scenario, salon.campaign.instructions, *own)),
+        *(other.identity for other in brief.others),
+        *(persona.description for persona in brief.personas.values()),
     ]
-    place = await first_told(house, draft.text, [text for _, text in secrets], public)
-    return None if place is None else Blown(secrets[place][0])
 
 
-async def first_told(house: House, reply: str, secrets: Sequence[str], public: Sequence[str]) -> int | None:
+async def first_told(
+    house: House, reply: str, secrets: Sequence[str], public: Sequence[str], *, faint: int = 0
+) -> int | None:
     if not secrets:
         return None
     embed = house.embedder.embed if house.embedder and house.embedder.ready else None
-    return await asyncio.to_thread(blown, reply, secrets, public, embed)
+    return await asyncio.to_thread(blown, reply, secrets, public, embed, faint=faint)
