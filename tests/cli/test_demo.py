@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from bot.cli.demo import run_demo
 from bot.cli.settings import Settings
 from bot.domain.errors import SoireeError
-from tests.support.demo import demo_process, needs_chromium, window_on
+from tests.support.browser import needs_chromium, window_on
+from tests.support.demo import demo_process
 
 
 @pytest.fixture

@@ -1,35 +1,21 @@
-"""The real `soiree demo` process, and its page in a real browser."""
+"""The real `soiree demo` process."""
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
-
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_MS = 60_000
-
-# In CI a missing browser is a failure.
-needs_chromium = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("SOIREE_REQUIRE_BROWSER"),
-    reason="Chromium is not on PATH (on Debian: apt-get install chromium)",
-)
 
 
 @contextmanager
 def demo_process(folder, **variables):
     """Gives the process and the page's address. Its data folder is `folder/home`, its temporary one `folder/tmp`."""
     (folder / "tmp").mkdir()
-    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+    kept = {name: os.environ[name] for name in ("PATH", "PYTHONPATH", "SYSTEMROOT") if name in os.environ}
     own = {"SOIREE_HOME": str(folder / "home"), "TMPDIR": str(folder / "tmp"), "PYTHONUTF8": "1"}
     with subprocess.Popen(
         [sys.executable, "-c", "from bot.cli.main import app; app()", "demo", "--no-browser"],
-        env=kept | own | {"PYTHONPATH": str(Path(__file__).parents[2])} | variables,
+        env=kept | own | variables,
         cwd=folder,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -45,51 +31,3 @@ def demo_process(folder, **variables):
             yield process, address[0]
         finally:
             process.kill()
-
-
-class Window:
-    """What a person does on the page."""
-
-    def __init__(self, page):
-        self.page = page
-        self.log = page.locator("#channel-message-list")
-        self.box = page.get_by_role("textbox", name="Message", exact=True)
-
-    def message(self, words):
-        return self.log.get_by_role("article").filter(has_text=words).last
-
-    def say(self, text):
-        self.box.fill(text)
-        self.page.get_by_role("button", name="Send").click()
-        expect(self.message(text)).to_be_visible()
-
-    def run(self, command, **options):
-        self.box.fill(f"/{command}")
-        self.page.get_by_role("option").filter(has=self.page.get_by_text(f"/{command}", exact=True)).click()
-        for name, value in options.items():
-            field = self.page.get_by_label(f"{name}, required")
-            field.fill(value)
-            if field.get_attribute("role") == "combobox":
-                self.page.get_by_role("option", name=value, exact=True).click()
-        self.page.get_by_role("button", name="Send").click()
-
-    def press(self, label):
-        self.log.get_by_role("button", name=label).last.click()
-
-    def view_as(self, name):
-        self.page.get_by_label("Viewing as").select_option(label=name)
-        self.page.wait_for_function("() => window.simcordPreview.ready")
-
-
-@contextmanager
-def window_on(address, width=1000, height=800):
-    assert CHROMIUM, "Chromium is not on PATH"
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
-        page = browser.new_page(viewport={"width": width, "height": height})
-        page.set_default_timeout(PATIENCE_MS)
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(address)
-        yield Window(page)
-        assert not errors
