@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from bot.domain.character import Portrait, Sheet
 from bot.domain.errors import BrokenFile
 
-from . import archive
+from . import archive, wardrobe
 from .cards import Card
 from .layout import (
     AVATARS,
@@ -40,7 +40,7 @@ _LORE = frozenset(name.lower() for name in (LOREBOOK, KNOWLEDGE, CORE))
 _WATCHED = _FILES | _LORE
 _FOLDERS: dict[str, Callable[[str], bool]] = {
     IMAGES: AVATARS.__contains__,
-    **{name.lower(): is_page for name in (*PASSAGES.values(), SUBPROMPTS)},
+    **{name.lower(): is_page for name in (*PASSAGES.values(), SUBPROMPTS, wardrobe.FOLDER)},
 }
 
 
@@ -128,7 +128,8 @@ def load_vault(folder: Path) -> Sheet:
     vault = open_vault(folder)
     writings, found = read_writings(vault), read_portrait(vault)
     portrait = Portrait(path=found[0], digest=hashlib.sha256(found[1]).hexdigest()) if found else None
-    return writings.sheet(portrait).model_copy(update={"has_lore": any(map(vault.has, _LORE))})
+    rest = {"has_lore": any(map(vault.has, _LORE)), "wardrobe": wardrobe.read_wardrobe(vault)}
+    return writings.sheet(portrait).model_copy(update=rest)
 
 
 def fingerprint(folder: Path) -> Hashable:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .base import Noun
+from .wardrobe import Wardrobe
 
 MAX_NAME = 100
 
@@ -59,6 +60,7 @@ class Sheet(Noun):
     portrait: Portrait | None = None
     has_lore: bool = False
     """Whether its vault holds a lorebook, knowledge or core notes."""
+    wardrobe: Wardrobe = Wardrobe()
 
     @property
     def names(self) -> tuple[str, ...]:

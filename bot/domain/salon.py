@@ -81,6 +81,7 @@ class Pending(Noun):
     missives: bool = False
     informs: bool = False
     letters: bool = False
+    outfits: bool = False
     dispatches: bool = False
     lore: bool = False
 

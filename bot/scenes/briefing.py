@@ -14,6 +14,7 @@ from bot.storage import chapters, confidences, informs, players, views
 from .confidences import letters
 from .house import House
 from .lore.telling import with_lore
+from .wardrobe import figures
 
 EARLIER_QUESTIONS = 12
 
@@ -48,6 +49,7 @@ async def for_seat(
         others=[sheets[other] for other in others if other in sheets],
         informs=told,
         story=story,
+        outfits=await figures.told(house, salon, character_id, sheets, replaced),
         recollection=recollection,
         personas=personas,
         pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),

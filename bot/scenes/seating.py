@@ -13,6 +13,7 @@ from bot.storage import salons
 
 from . import conductor, host
 from .house import House
+from .wardrobe import green_room
 
 _CHANGES = {
     SeatStatus.ACTIVE: "{name} may speak again.",
@@ -78,6 +79,8 @@ async def seat(
         await salons.save_seat(tx, salon.id, after)
         if event := _event(before, after, sheet):
             await host.announce(house, tx, salon.id, event)
+        if after.present and not before.present:
+            await green_room.admit(house, tx, await salons.get(tx, salon.id), {character.id: sheet})
         told = await host.disclose(house, tx, salon.campaign.id)
     await conductor.proceed(house, *{salon.id, *told})
     return after

@@ -7,7 +7,7 @@ from typing import Any
 from bot.domain.line import Audience
 from bot.domain.salon import Place, Salon, Seat
 
-from . import audiences, campaigns, lore
+from . import audiences, campaigns, lore, wardrobe
 from .database import Reader, Transaction
 
 # One query, since every turn begins with it.
@@ -31,6 +31,7 @@ _SALON = f"""SELECT json_object(
         'hint', hint)) FROM (SELECT * FROM cues WHERE salon_id = s.id ORDER BY id))),
     'feed_channel_id', s.feed_channel_id, 'unattended', s.unattended,
     'pending', json_object(
+        'outfits', {wardrobe.IN_USE},
         'errands', EXISTS (SELECT 1 FROM errands WHERE salon_id = s.id),
         'missives', EXISTS (SELECT 1 FROM missives WHERE salon_id = s.id),
         'dispatches', EXISTS (SELECT 1 FROM dispatches WHERE salon_id = s.id),

@@ -1,0 +1,1 @@
+"""What the cast wears: keeping the wardrobes, changing clothes, and the green room."""
