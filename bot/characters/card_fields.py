@@ -74,7 +74,7 @@ def normalise(document: Json) -> Json:
     """A card of any version in the shape of the later ones, its fields under `data`. Unknown keys stay."""
     outer = respell(document, ("spec", "spec_version", "data", "entries", *_SPELLINGS))
     if "entries" in outer or str(outer.get("spec")).lower().startswith("lorebook"):
-        raise Unreadable("It is a lorebook, not a character. Import a character card instead.")
+        raise Unreadable("It is a lorebook, not a character. Attach it with `/lore add`.")
     if isinstance(outer.get("data"), dict):
         inner = respell(outer["data"], _SPELLINGS)
         repeated = {field: outer[field] for field in V1_FIELDS if field in outer and inner.get(field) is None}

@@ -162,7 +162,7 @@ def _warnings(document: Json, lorebook: Json | None) -> list[str]:
         "The card is of a version newer than 3.0, so some of it may go unused.": version and float(version[0]) > 3,
         f"The name was cut to {MAX_NAME} characters.": len(one_line(str(fields.get("name")))) > MAX_NAME,
         "The card's talkativeness is not a number from 0 to 1, so 0.5 is used.": talkativeness_of(fields) is None,
-        "The card's lorebook is kept in the vault, but is not used in play.": _entry_count(lorebook),
+        "The card's lorebook is in play. `/lore test` shows what wakes it.": _entry_count(lorebook),
         "The card's scripts are kept for export, but are never run.": extensions.get("regex_scripts"),
         "The card's depth prompt is not used. To use its text, put it in the closing note.": (
             isinstance(depth_prompt, dict) and depth_prompt.get("prompt")
