@@ -6,6 +6,11 @@ from bot.domain.base import Noun
 from bot.domain.people import Server
 from bot.domain.spending import Budget, Meter, Unit
 
+from .profiles import Profile
+
+ENCLAVES_SHARE = 0.5
+"""Of each daily cap, so that the rest is there for Salons with people in them."""
+
 
 def today(now: datetime, zone: tzinfo) -> tuple[datetime, datetime]:
     day = now.astimezone(zone).date()
@@ -32,11 +37,34 @@ class Caps(Noun):
         dollars = budget(Unit.USD, None, UTC, self.daily_usd)
         return (budget(Unit.TOKENS, server.id, server.zone, self.daily_tokens), dollars) if server else (dollars,)
 
+    def for_enclaves(self, server: Server, now: datetime) -> tuple[Budget, ...]:
+        """Their part of each of those. A server can set their tokens itself."""
+
+        def part(whole: Budget) -> Budget:
+            chosen = server.enclave_tokens if whole.meter.unit == Unit.TOKENS else 0
+            meter = whole.meter.model_copy(update={"unattended": True})
+            return Budget(meter=meter, limit=chosen or whole.limit * ENCLAVES_SHARE)
+
+        return tuple(map(part, self.budgets(server, now)))
+
 
 def amount(unit: Unit, value: float) -> str:
-    return f"${value:,.2f}" if unit == Unit.USD else f"{value:,.0f} tokens"
+    if unit == Unit.TOKENS:
+        return f"{value:,.0f} tokens"
+    return f"${value:.4f}" if value < 0.1 and value != round(value, 2) else f"${value:,.2f}"
 
 
 def describe(budget: Budget) -> str:
-    owner = "this server's" if budget.meter.server_id else "the house's"
-    return f"{owner} daily allowance of {amount(budget.meter.unit, budget.limit)}"
+    meter = budget.meter
+    limit, owner = amount(meter.unit, budget.limit), "this server's" if meter.server_id else "the house's"
+    if meter.run_id:
+        return f"this run's cap of {limit}"
+    return f"{owner} daily allowance of {limit}{' for Enclaves' * meter.unattended}"
+
+
+def unpriced(profile: Profile) -> str:
+    return (
+        f"A cap in dollars cannot hold, since the price of the profile “{profile.name}” is unknown. Use one such as "
+        "`tokens: 50000` in its place, or ask the operator to give the profile `input_usd_per_million` and "
+        "`output_usd_per_million`."
+    )

@@ -9,7 +9,7 @@ from bot.domain.spending import Bill, Budget, Meter
 from bot.storage import ledger
 from bot.storage.database import Database
 
-from .budgets import describe
+from .budgets import describe, unpriced
 from .failures import Fault, ModelFailure
 from .profiles import Profile
 from .provider import Provider
@@ -22,13 +22,16 @@ _TOKENS_PER_PICTURE = 3000
 
 
 class OverBudget(ModelFailure):
-    def __init__(self, budget: Budget) -> None:
-        super().__init__(
-            Fault.CAPPED,
-            f"There is not enough left of {describe(budget)}. It renews <t:{budget.meter.until.timestamp():.0f}:R>, "
-            "or the operator can lift it for today with `/server lift`.",
-        )
-        self.budget = budget
+    def __init__(self, budget: Budget, needed: float = 0) -> None:
+        renews = f"It renews <t:{budget.meter.until.timestamp():.0f}:R>"
+        if budget.meter.run_id:
+            remedy = "`/enclave edit` can raise it."
+        elif budget.meter.unattended:
+            remedy = f"{renews}."
+        else:
+            remedy = f"{renews}, or the operator can lift it for today with `/server lift`."
+        super().__init__(Fault.CAPPED, f"There is not enough left of {describe(budget)}. {remedy}")
+        self.budget, self.needed = budget, needed
 
 
 def _priced(profile: Profile, prompt_tokens: int, completion_tokens: int) -> Usage:
@@ -60,6 +63,8 @@ class Gate:
 
     async def call(self, profile: Profile, request: Request, bill: Bill) -> Completion:
         worst = worst_case(profile, request)
+        if worst.usd is None and any(budget.limit and budget.meter.run_id for budget in bill.budgets):
+            raise ModelFailure(Fault.SET_UP, unpriced(profile))
         if rate := self._usd_per_token.get(profile.name):
             worst = worst.model_copy(update={"usd": rate * worst.uncached_tokens})
         charge = await self._reserve(bill, worst)
@@ -92,7 +97,7 @@ class Gate:
         return usage
 
     async def _reserve(self, bill: Bill, worst: Usage) -> Charge:
-        charge = Charge(bill.server_id, _booked_at(bill, self._clock()), worst)
+        charge = Charge(bill, _booked_at(bill, self._clock()), worst)
         while True:
             for budget in bill.budgets:
                 await self._tallies.load(budget.meter)
@@ -102,7 +107,7 @@ class Gate:
                 if budget.limit and (cost := charge.on(budget.meter)):
                     left = budget.limit - self._tallies.spent(budget.meter)
                     if cost > left:
-                        raise OverBudget(budget)
+                        raise OverBudget(budget, cost)
                     crowded |= cost + self._tallies.reserved(budget.meter) > left
             if not crowded:
                 self._tallies.open(charge)

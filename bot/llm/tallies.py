@@ -6,21 +6,24 @@ from datetime import datetime, timedelta
 
 from bot.domain.base import Clock
 from bot.domain.request import Usage
-from bot.domain.spending import Meter, Unit
+from bot.domain.spending import Bill, Meter, Unit
 from bot.storage import ledger
 from bot.storage.database import Reader
 
-KEPT_AFTER_ITS_END = timedelta(days=1)
+KEPT_UNUSED = timedelta(days=1)
 
 
 @dataclass(frozen=True, eq=False)
 class Charge:
-    server_id: int | None
+    bill: Bill
     at: datetime
     usage: Usage
 
     def on(self, meter: Meter) -> float:
-        if meter.server_id not in (None, self.server_id) or not meter.since <= self.at < meter.until:
+        bill = self.bill
+        if meter.server_id not in (None, bill.server_id) or not meter.since <= self.at < meter.until:
+            return 0
+        if meter.unattended and not (bill.unattended and meter.run_id in (None, bill.run_id)):
             return 0
         return self.usage.uncached_tokens if meter.unit == Unit.TOKENS else self.usage.usd or 0
 
@@ -31,15 +34,18 @@ class Tallies:
     def __init__(self, db: Reader, clock: Clock) -> None:
         self._db, self._clock = db, clock
         self._spent: defaultdict[int | None, dict[Meter, float]] = defaultdict(dict)
+        self._last_used: dict[Meter, datetime] = {}
         self._open: set[Charge] = set()
 
     async def load(self, meter: Meter) -> None:
         known = self._spent[meter.server_id]
         if meter not in known:
             reading = await ledger.reading(self._db, meter)
-            for old in [each for each in known if each.until + KEPT_AFTER_ITS_END < self._clock()]:
-                del known[old]
+            stale = self._clock() - KEPT_UNUSED
+            for old in [each for each in known if self._last_used[each] < stale and not self.reserved(each)]:
+                del known[old], self._last_used[old]
             known.setdefault(meter, reading)
+        self._last_used[meter] = self._clock()
 
     def spent(self, meter: Meter) -> float:
         return self._spent[meter.server_id][meter]
@@ -53,6 +59,6 @@ class Tallies:
     def close(self, charge: Charge, used: Usage) -> None:
         self._open.remove(charge)
         final = replace(charge, usage=used)
-        for owner in {None, charge.server_id}:
+        for owner in {None, charge.bill.server_id}:
             for meter in self._spent[owner]:
                 self._spent[owner][meter] += final.on(meter)

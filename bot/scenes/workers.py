@@ -60,6 +60,10 @@ class Workers:
         if task := self._interruptible.get(key):
             task.cancel()
 
+    async def finished(self, key: Hashable) -> None:
+        if task := self._running.get(key):
+            await asyncio.wait([task])
+
     async def idle(self) -> None:
         while self._running:
             await asyncio.wait(self._running.values())

@@ -12,6 +12,8 @@ async def reserve(tx: Transaction, bill: Bill, model: str, worst: Usage, now: da
     return await tx.insert(
         "ledger",
         **bill.model_dump(exclude={"budgets"}),
+        unattended=bill.unattended,
+        run_id=bill.run_id,
         model=model,
         at=now.timestamp(),
         tokens=worst.uncached_tokens,
@@ -32,8 +34,12 @@ async def settle(tx: Transaction, entry_id: int, usage: Usage) -> None:
 
 
 async def reading(db: Reader, meter: Meter) -> float:
-    [row] = await db.rows(
-        f"SELECT total({meter.unit}) FROM ledger WHERE at >= ? AND at < ? AND server_id IS coalesce(?, server_id)",
-        (meter.since.timestamp(), meter.until.timestamp(), meter.server_id),
-    )
+    total = f"SELECT total({meter.unit}) FROM ledger"
+    if meter.run_id:
+        [row] = await db.rows(f"{total} WHERE run_id = ?", (meter.run_id,))
+    else:
+        [row] = await db.rows(
+            f"{total} WHERE at >= ? AND at < ? AND server_id IS coalesce(?, server_id) AND unattended >= ?",
+            (meter.since.timestamp(), meter.until.timestamp(), meter.server_id, meter.unattended),
+        )
     return float(row[0])
