@@ -41,6 +41,7 @@ async def for_seat(
         chapters.story(db, viewer, salon.id, before=lines[0].id if lines else 0, through=through),
         players.personas(db, salon.server.id, salon.campaign.id, accounts),
     )
+    figure, outfits = await figures.for_turn(house, salon, character_id, sheets, replaced)
     brief = Brief(
         salon=salon,
         seat=seat,
@@ -49,7 +50,8 @@ async def for_seat(
         others=[sheets[other] for other in others if other in sheets],
         informs=told,
         story=story,
-        outfits=await figures.told(house, salon, character_id, sheets, replaced),
+        outfits=outfits,
+        figure=figure,
         recollection=recollection,
         personas=personas,
         pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),

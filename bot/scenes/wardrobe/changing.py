@@ -3,22 +3,34 @@
 from collections.abc import Callable
 
 from bot.domain.character import Character
-from bot.domain.closet import Attire
+from bot.domain.closet import Attire, ids, seen
 from bot.domain.errors import SoireeError
+from bot.domain.figure import Figure
 from bot.domain.line import HOST, Kind
 from bot.domain.salon import Salon
 from bot.domain.wardrobe import Change, Dressing
 from bot.storage import lines, salons, wardrobe
 from bot.storage.database import Transaction
 
+from .. import host
 from ..house import House
 from . import figures
-from .figures import Figure
 
 
 def is_under_way(salon: Salon) -> bool:
     """A table may start to play without pressing Begin."""
     return salon.begun or bool(salon.floor.heard_through)
+
+
+def in_words(figure: Figure, attire: Attire, verb: str = "wears") -> str:
+    """For the table, so only what can be seen."""
+    titles = "; ".join(host.plain(item.title) for item in reversed(seen(attire)))
+    return f"{host.plain(figure.sheet.name)} {verb}: {titles or 'nothing of note'}."
+
+
+def change_to(figure: Figure, attire: Attire) -> Change:
+    shows = set(ids(seen(attire))) != set(ids(seen(figure.attire)))
+    return Change(follows=figure.dressing.id, worn=ids(attire), news=in_words(figure, attire, "now wears") * shows)
 
 
 async def save(
@@ -45,7 +57,7 @@ async def dress(house: House, salon: Salon, character: Character, alter: Callabl
         salon = await salons.get(tx, salon.id)
         if not (before := (await figures.of(tx, salon, {character.id: sheet})).get(character.id)):
             raise SoireeError("That wardrobe has just been emptied.")
-        change, seat = before.change_to(alter(before)), salon.seat_of(character.id)
+        change, seat = change_to(before, alter(before)), salon.seat_of(character.id)
         in_view = is_under_way(salon) and seat and seat.present
         await save(house, tx, salon, character.id, change if in_view else change.model_copy(update={"news": ""}))
     return before._replace(dressing=Dressing(worn=change.worn))

@@ -9,6 +9,7 @@ import json_repair
 
 from bot.domain.closet import Attire, Closet
 from bot.domain.errors import SoireeError
+from bot.domain.figure import Figure
 from bot.domain.request import Message, Request, clip
 from bot.domain.salon import Salon, Seat
 from bot.domain.wardrobe import MOST_ITEMS, Item
@@ -19,7 +20,6 @@ from bot.prompting.brief import fill
 from bot.prompting.wording import render
 
 from ..house import House
-from .figures import Figure
 
 ANSWER_TOKENS = 300
 DESCRIPTION_TOKENS = 60

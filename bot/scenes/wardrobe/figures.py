@@ -1,48 +1,23 @@
 """Each seat with its clothes, and what a turn is told of them."""
 
 from collections.abc import Mapping
-from datetime import datetime
-from typing import NamedTuple
 
 from bot.domain.character import Sheet
-from bot.domain.closet import Attire, Closet, by_slot, ids, seen
+from bot.domain.closet import Closet, by_slot, seen
+from bot.domain.figure import Figure
 from bot.domain.line import Line
 from bot.domain.request import clip
 from bot.domain.salon import Salon
-from bot.domain.wardrobe import Change, Dressing, Layer
+from bot.domain.wardrobe import Dressing, Layer
 from bot.prompting.brief import fill
 from bot.prompting.wording import render
 from bot.storage import views, wardrobe
 from bot.storage.database import Reader
 
-from .. import host
 from ..house import House
 
 DESCRIPTION_TOKENS = 50
 """For each garment, since outfits are told on every turn and never cached."""
-
-
-class Figure(NamedTuple):
-    character_id: int
-    sheet: Sheet
-    closet: Closet
-    dressing: Dressing
-
-    @property
-    def attire(self) -> Attire:
-        return self.closet.attire(self.dressing.worn)
-
-    def is_choosing(self, now: datetime) -> bool:
-        return self.dressing.choosing_until is not None and now < self.dressing.choosing_until
-
-    def change_to(self, attire: Attire) -> Change:
-        shows = set(ids(seen(attire))) != set(ids(seen(self.attire)))
-        return Change(follows=self.dressing.id, worn=ids(attire), news=self.in_words(attire, "now wears") * shows)
-
-    def in_words(self, attire: Attire, verb: str = "wears") -> str:
-        """For the table, so only what can be seen."""
-        name, titles = host.plain(self.sheet.name), [host.plain(item.title) for item in reversed(seen(attire))]
-        return f"{name} {verb}: {'; '.join(titles) or 'nothing of note'}."
 
 
 async def of(db: Reader, salon: Salon, sheets: Mapping[int, Sheet], at_line: int = views.LATEST) -> dict[int, Figure]:
@@ -56,18 +31,18 @@ async def of(db: Reader, salon: Salon, sheets: Mapping[int, Sheet], at_line: int
     }
 
 
-async def told(
+async def for_turn(
     house: House, salon: Salon, character_id: int, sheets: Mapping[int, Sheet], replaced: Line | None
-) -> str:
-    """All that it has on itself; of the others present, only the titles of what shows."""
+) -> tuple[Figure | None, str]:
+    """Its own figure, and what it is told: all that it has on, but of the others only the titles of what shows."""
     figures = await of(house.db, salon, sheets, replaced.id if replaced else views.LATEST)
     if not figures:
-        return ""
+        return None, ""
     # Nothing is said of one who is still choosing, or a reply would describe clothes that it never wore.
     dressed = {key: figure.attire for key, figure in figures.items() if not figure.is_choosing(house.clock())}
     own, sheet = dressed.pop(character_id, ()), sheets[character_id]
     present = {seat.character.id for seat in salon.present}
-    return render(
+    return figures.get(character_id), render(
         "outfits",
         slots=by_slot(own),
         hidden=Layer.HIDDEN,

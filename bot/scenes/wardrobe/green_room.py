@@ -8,6 +8,7 @@ from functools import partial
 from bot.domain.character import Character, Sheet
 from bot.domain.closet import Attire, ids, seen
 from bot.domain.errors import SoireeError
+from bot.domain.figure import Figure
 from bot.domain.salon import Salon, State
 from bot.storage import salons, wardrobe
 from bot.storage.database import Transaction
@@ -15,7 +16,6 @@ from bot.storage.database import Transaction
 from .. import conductor, host, incidents
 from ..house import House
 from . import changing, choosing, figures
-from .figures import Figure
 
 PATIENCE = timedelta(seconds=60)
 """After this a character wears its defaults, even if the process died while it chose."""
@@ -35,7 +35,7 @@ async def admit(house: House, tx: Transaction, salon: Salon, sheets: Mapping[int
             await _enter(house, tx, salon, figure)
             news.append(f"{host.plain(figure.sheet.name)} is choosing what to wear.")
         elif seen(figure.attire) and not figure.is_choosing(house.clock()):
-            news.append(figure.in_words(figure.attire))
+            news.append(changing.in_words(figure, figure.attire))
     if news:
         await host.notice(house, tx, salon.id, "\n".join(news))
 
@@ -74,7 +74,7 @@ async def _visit(house: House, salon_id: int, figure: Figure, visit_id: int) -> 
         in_view = seat and seat.present and salon.state != State.CLOSED and changing.is_under_way(salon)
         if in_view and await _is_latest(tx, salon_id, figure, visit_id):
             why = f"\n-# The usual outfit, since no choice was made. {cause}" if cause else ""
-            await host.notice(house, tx, salon_id, figure.in_words(attire) + why)
+            await host.notice(house, tx, salon_id, changing.in_words(figure, attire) + why)
     await conductor.proceed(house, salon_id)
 
 
