@@ -32,6 +32,8 @@ class Server(Noun):
     gm_role_id: int | None = None
     zone_name: str | None = None
     caps_lifted_until: datetime | None = None
+    enclave_tokens: int = 0
+    """A day's, for all its Enclaves together; 0 is the default share."""
 
     @property
     def zone(self) -> tzinfo:

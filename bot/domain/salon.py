@@ -5,6 +5,7 @@ from enum import StrEnum
 from .base import Noun
 from .character import Character, Sheet, Subprompt
 from .people import Campaign, Server
+from .spending import Purse
 from .template import Template
 from .turn import Cue, Floor
 
@@ -116,6 +117,7 @@ class Salon(Noun):
     safeguards: bool = True
     """Whether the trust block is added to prompts that lack it, and the scene note to chained turns."""
     own_template: Template | None = None
+    purse: Purse | None = None
 
     @property
     def template(self) -> Template:

@@ -46,6 +46,8 @@ async def seat(
     changes: dict[str, Any] = {} if talkativeness is None else {"talkativeness": talkativeness}
     if profile is not None:
         changes["profile"] = house.profiles.get(profile).name
+        if salon.unattended and house.profiles.get(profile).by_courier:
+            raise SoireeError("Nobody is there to carry packets in an Enclave. Choose a profile with a model.")
     if courier_id is not None:
         changes["courier_id"] = courier_id
     leaving = status in (SeatStatus.ABSENT, SeatStatus.REMOVED)

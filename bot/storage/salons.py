@@ -19,7 +19,7 @@ _SALON = f"""SELECT json_object(
     'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id),
     'server', json_object(
         'id', s.server_id, 'gm_role_id', v.gm_role_id, 'zone_name', v.zone_name,
-        'caps_lifted_until', v.caps_lifted_until),
+        'caps_lifted_until', v.caps_lifted_until, 'enclave_tokens', coalesce(v.enclave_tokens, 0)),
     'seats', json((SELECT json_group_array(json_object(
         'status', status, 'profile', profile, 'prompt', prompt, 'talkativeness', talkativeness,
         'window_from', window_from, 'seated_by', seated_by, 'courier_id', courier_id, 'subprompts', json(subprompts),
@@ -30,6 +30,7 @@ _SALON = f"""SELECT json_object(
         'id', id, 'kind', kind, 'character_id', character_id, 'account_id', account_id, 'line_id', line_id,
         'hint', hint)) FROM (SELECT * FROM cues WHERE salon_id = s.id ORDER BY id))),
     'feed_channel_id', s.feed_channel_id, 'unattended', s.unattended,
+    'purse', json((SELECT json_object('run_id', run_id, 'usd', usd) FROM enclaves WHERE salon_id = s.id AND run_id)),
     'pending', json_object(
         'outfits', {wardrobe.IN_USE},
         'errands', EXISTS (SELECT 1 FROM errands WHERE salon_id = s.id),
