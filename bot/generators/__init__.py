@@ -1,0 +1,1 @@
+"""The AI Wizard, Summon From Lore, the Character Optimizer and External Prompt."""
