@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import PurePath
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -97,7 +98,9 @@ async def optimize(interaction: Interaction, character: str, focus: Range[str, 1
     """Character Optimizer: suggest changes to a card, from how the character has played here"""
     visit = await _ready(interaction, None)
     found = await visit.house.cast.find(visit.server.id, character)
-    await draft_desk.start(interaction, await commissions.optimize(visit.house, visit.person, visit.salon, found, focus))
+    await draft_desk.start(
+        interaction, await commissions.optimize(visit.house, visit.person, visit.salon, found, focus)
+    )
 
 
 @app_commands.command(name="external-prompt", extras=_GM)
@@ -137,6 +140,9 @@ async def external_prompt(
 async def drafts(interaction: Interaction) -> None:
     """Come back to what a generator has written for you"""
     await draft_desk.list_drafts(interaction)
+
+
+_COMMANDS: list[app_commands.Command[Any, ..., None]] = [wizard, summon, optimize, external_prompt, drafts]
 
 
 @controls.action("lore-form", Role.GM)
@@ -180,5 +186,5 @@ async def _read(visit: Visit, file: discord.Attachment) -> Source:
 async def setup(bot: commands.Bot) -> None:
     group = bot.tree.get_command("character")
     assert isinstance(group, app_commands.Group), "cogs are loaded in the order of their names"
-    for command in (wizard, summon, optimize, external_prompt, drafts):
+    for command in _COMMANDS:
         group.add_command(command)

@@ -1,5 +1,6 @@
 """The one private message in which a draft is planned, followed and reviewed, and its controls."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -61,7 +62,7 @@ async def _follow(interaction: Interaction, draft_id: int, current: str | None) 
 
 
 async def _draw(
-    interaction: Interaction, text: str, items: list[ui.Item[Any]] | None = None, attached: Draft | None = None
+    interaction: Interaction, text: str, items: Sequence[ui.Item[Any]] = (), attached: Draft | None = None
 ) -> None:
     await defer(interaction)
     files = [text_file(*draft_pages.document(attached))] if attached and draft_pages.shown(attached) else []

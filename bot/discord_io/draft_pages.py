@@ -27,7 +27,9 @@ def progress(draft: Draft, current: str | None) -> str:
     steps = running.steps(draft)
 
     def mark(step: Step) -> str:
-        return "⏳" if step.label == current else "✅" if step.done else "❌" if step.label in draft.work.faults else "▫️"
+        return (
+            "⏳" if step.label == current else "✅" if step.done else "❌" if step.label in draft.work.faults else "▫️"
+        )
 
     count = f"{sum(step.done for step in steps)} of {len(steps)} steps are done."
     return "\n".join([heading(draft), count, *(f"{mark(step)} {step.label}" for step in steps)])

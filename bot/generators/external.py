@@ -50,7 +50,9 @@ def steps(draft: Draft) -> list[Step]:
 async def _write(quill: Quill) -> None:
     commission, earlier = quill.draft.commission, quill.draft.work.parts.get(EXTERNAL)
     words = commission.tokens // 2
-    answer = await quill.ask("external", commission.source[0], commission.tokens, words=words, again=earlier and earlier.again)
+    answer = await quill.ask(
+        "external", commission.source[0], commission.tokens, words=words, again=earlier and earlier.again
+    )
     text = dict(sections(answer, [EXTERNAL])).get(EXTERNAL)
     if not text:
         raise Unusable(answer)

@@ -80,7 +80,9 @@ def steps(draft: Draft) -> list[Step]:
 async def _observe(quill: Quill) -> None:
     span, character = quill.draft.commission.span, await quill.character()
     assert span, "the Optimizer's commission has one"
-    read = await views.latest(quill.house.db, TABLE, span.salon_id, -1, after=span.first_line - 1, through=span.last_line)
+    read = await views.latest(
+        quill.house.db, TABLE, span.salon_id, -1, after=span.first_line - 1, through=span.last_line
+    )
     lines, labels = _exchanges(read, character.id), Labels(read, [character.name])
     story = "\n\n".join(clip(labels.labelled(line), LINE_TOKENS) for line in lines)
     answer = await quill.ask("observe", story, 1000, most=MOST_PATTERNS)
@@ -134,7 +136,9 @@ def _suggestion(record: dict[str, str], card: dict[str, str], fields: Sequence[s
         return None
     # Models copy a passage's words faithfully, but not its line breaks.
     passage = regex.search(r"\s+".join(map(regex.escape, old.split())), card[field])
-    return passage and Part(field=field, text=new, old=passage[0], why=clip(one_line(record.get("why", "")), 100))
+    if passage is None:
+        return None
+    return Part(field=field, text=new, old=passage[0], why=clip(one_line(record.get("why", "")), 100))
 
 
 def applied(text: str, part: Part) -> str | None:

@@ -15,12 +15,13 @@ from . import aspects
 QUOTATION = 4
 """Words in a row, the commonest aside."""
 
-_PLAYER = r"(?:\{\{user\}\}|(?:the|a|any|each|every|no) (?:player|user)(?:['’]s (?:persona|character))?|players)"
+_PLAYER = r"(?:\{\{user\}\}|(?:the|a|any|each|every) (?:player|user)(?:['’]s (?:persona|character))?|players)"
 _NOT = r"(?<!(?:\b(?:never|not|no|nor|nobody)\b|n['’]t\b)[^.;]{0,80})"
 _LEAVE = r"(?:permission|approval|consent|leave|sign-?off|say-so|signature|vote)"
 _BINDS = regex.compile(
-    rf"{_NOT}{_PLAYER} (?:must(?! (?:be (?:free|able|left|allowed)|never (?:be|have|need|feel)|not (?:be|have|feel)"
-    r"|decide|choose))|may (?:only|never)|may not (?!know|be|have|notice|reali[sz]e|remember|like|want|agree)"
+    rf"{_NOT}{_PLAYER} (?:must(?! (?:be (?:free|able|left|allowed)|decide|choose"
+    r"|(?:never|not) (?:be|have|need|feel|know|learn|find out)))"
+    r"|may (?:only|never)|may not (?!know|be|have|notice|reali[sz]e|remember|like|want|agree)"
     r"|(?:is|are) (?:(?:not|never|only) (?:allowed|permitted)|forbidden|required|obliged)"
     rf"|(?:needs?|requires?) (?:\S+ ){{1,2}}{_LEAVE}|(?:cannot|can['’]t) [^.;]{{0,80}}without (?:\S+ ){{1,2}}{_LEAVE})"
     rf"|{_NOT}\b(?:(?:requires?|forbids?|obliges?) (?:that )?{_PLAYER}(?!['’])"
