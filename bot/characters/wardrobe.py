@@ -5,17 +5,16 @@ import threading
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator
 
 from bot.domain.base import name_key
 from bot.domain.errors import BrokenFile, SoireeError
 from bot.domain.wardrobe import MOST_ITEMS, Habits, Item, Layer, Slot, Wardrobe
 
-from .layout import PROPERTIES, Vault, folder_name
+from .layout import PROPERTIES, Vault
 from .limits import OverLimit, Unreadable
 from .markdown import Page, header_of, parse_page
 from .parsing import Json, parse_json, respell
@@ -27,18 +26,24 @@ INSTRUCTIONS = "instructions.md"
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def read_slots(typed: object) -> tuple[Slot, ...]:
-    words = set(re.findall(r"\w+", str(typed).lower().replace("accessory", "accessories"))) - {"and"}
+def read_slots(typed: Iterable[str]) -> tuple[Slot, ...]:
+    words = set(re.findall(r"\w+", " ".join(typed).lower().replace("accessory", "accessories"))) - {"and"}
     if words - set(Slot):
         raise ValueError(f"must be one or more of {', '.join(Slot)}")
     return tuple(slot for slot in Slot if slot in words)
 
 
+def _layer(typed: str) -> Layer:
+    if typed.lower() not in set(Layer):
+        raise ValueError(f"must be one of {', '.join(Layer)}")
+    return Layer(typed.lower())
+
+
 class _Header(Authored):
     id: Text = ""
     title: Name = ""
-    types: Annotated[tuple[Slot, ...], BeforeValidator(read_slots)] = ()
-    layer: Annotated[Layer, BeforeValidator(lambda typed: str(typed).strip().lower())] = Layer.MIDDLE
+    types: Annotated[Texts, AfterValidator(read_slots)] = ()
+    layer: Annotated[Text, AfterValidator(_layer)] = Layer.MIDDLE
     component_items: Texts = ()
     appropriateness: Annotated[Text, AfterValidator(one_line)] = ""
     image_prompt: Text = ""
@@ -69,9 +74,9 @@ def _read_item(vault: Vault, path: Path) -> _Filed:
     item = Item(
         id=header.id or _id_for(title),
         title=title,
-        slots=header.types,
+        slots=tuple(map(Slot, header.types)),
         description=page.body,
-        layer=header.layer,
+        layer=Layer(header.layer),
         components=header.component_items,
         occasion=header.appropriateness,
         image_prompt=header.image_prompt,
@@ -175,9 +180,8 @@ def _settings(item: Item, old: Json) -> Json:
 
 
 def _free_path(vault: Vault, title: str) -> Path:
-    stem = folder_name(title.replace("~", "_"))
-    names = (f"{stem}.md" if number == 1 else f"{stem} ({number}).md" for number in count(1))
-    return vault.path(FOLDER, next(n for n in names if n.lower() != INSTRUCTIONS and not vault.has(FOLDER, n)))
+    path = vault.free_page(FOLDER, title)
+    return vault.free_page(FOLDER, f"{path.stem} (item)") if path.name.lower() == INSTRUCTIONS else path
 
 
 def remove_item(folder: Path, item_id: str) -> None:

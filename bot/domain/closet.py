@@ -82,12 +82,19 @@ class Closet:
 
     def garments(self, item: Item) -> list[Item]:
         """Itself, or all that an outfit comes to. What is missing, archived or nested too deeply is passed over."""
+        return [each for each in self._unfolded(item) if not each.components and not each.archived]
+
+    def is_too_deep(self, outfit: Item) -> bool:
+        """As one that holds itself is."""
+        return any(each.components and not each.archived for each in self._unfolded(outfit))
+
+    def _unfolded(self, item: Item) -> list[Item]:
         level = [item]
         for _ in range(DEEPEST_OUTFIT):
             if not any(each.components for each in level):
                 break
             level = list({part.id: part for each in level for part in self._parts(each)}.values())
-        return [each for each in level if not each.components and not each.archived]
+        return level
 
     def _parts(self, item: Item) -> list[Item]:
         if item.archived or not item.components:

@@ -6,6 +6,7 @@ from datetime import datetime
 from .base import Noun
 from .character import Character
 from .line import Audience, Way
+from .wardrobe import Change
 
 
 class Party(Noun):
@@ -47,6 +48,8 @@ class Speech(Noun):
     text: str
     """Empty if it passed, or only whispered."""
     confidences: tuple[Confidence, ...] = ()
+    change: Change | None = None
+    """Of clothes. It counts only with a line that is said aloud."""
     follows: int | None = None
     replaces: int | None = None
     """The line that it says anew."""

@@ -13,6 +13,7 @@ from bot.storage.database import Transaction
 
 from . import conductor, host
 from .house import House
+from .wardrobe import green_room
 
 
 async def present_sheets(house: House, salon: Salon) -> dict[int, Sheet]:
@@ -63,6 +64,7 @@ async def begin(house: House, salon: Salon, gm: Person) -> None:
             raise SoireeError("Seat a character first.")
         await salons.change(tx, salon.id, begun=True)
         await _post_scenario(house, tx, salon, salon.scenario)
+        await green_room.admit(house, tx, await salons.get(tx, salon.id), sheets)
         greeting = greeting_of(salon, sheets)
         if (greeter := greeting.character_id) and greeting.number is None:
             await turns.add_cue(tx, salon, CueKind.NUDGE, greeter, gm.account_id, None, "")

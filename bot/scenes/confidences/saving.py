@@ -10,6 +10,7 @@ from bot.storage.database import Transaction
 
 from .. import host
 from ..house import House
+from ..wardrobe import changing
 
 
 async def confide(house: House, tx: Transaction, salon: Salon, confidence: Confidence, **details: Any) -> int:
@@ -61,7 +62,9 @@ async def say(house: House, tx: Transaction, salon: Salon, speech: Speech) -> No
             made |= {"way": asked.way, "addressee": asked.speaker, "answers": asked.id}
             await lines.add_for(tx, salon, audience, Kind.CHARACTER, name, speech.text, house.clock(), **made)
     else:
-        await lines.add(tx, salon.id, Kind.CHARACTER, name, speech.text, house.clock(), **made)
+        line_id = await lines.add(tx, salon.id, Kind.CHARACTER, name, speech.text, house.clock(), **made)
+        if speech.change:
+            await changing.save(house, tx, salon, made["character_id"], speech.change, line_id)
         if salon.pending.informs:
             await informs.spend(tx, speech.turn_id)
 

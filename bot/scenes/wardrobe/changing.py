@@ -28,9 +28,12 @@ def in_words(figure: Figure, attire: Attire, verb: str = "wears") -> str:
     return f"{host.plain(figure.sheet.name)} {verb}: {titles or 'nothing of note'}."
 
 
-def change_to(figure: Figure, attire: Attire) -> Change:
+def change_to(figure: Figure, attire: Attire | None) -> Change:
+    """None is its defaults, which then follow the wardrobe."""
+    worn = None if attire is None else ids(attire)
+    attire = figure.closet.attire(worn)
     shows = set(ids(seen(attire))) != set(ids(seen(figure.attire)))
-    return Change(follows=figure.dressing.id, worn=ids(attire), news=in_words(figure, attire, "now wears") * shows)
+    return Change(follows=figure.dressing.id, worn=worn, news=in_words(figure, attire, "now wears") * shows)
 
 
 async def save(
@@ -50,7 +53,7 @@ async def figure(house: House, salon: Salon, character: Character) -> Figure:
     return found[character.id]
 
 
-async def dress(house: House, salon: Salon, character: Character, alter: Callable[[Figure], Attire]) -> Figure:
+async def dress(house: House, salon: Salon, character: Character, alter: Callable[[Figure], Attire | None]) -> Figure:
     """The table is told only of a change that it can see."""
     sheet = (await figure(house, salon, character)).sheet
     async with house.db.transaction() as tx:
@@ -67,4 +70,6 @@ async def as_last_time(house: House, salon: Salon, character: Character) -> Figu
     last = await wardrobe.last_elsewhere(house.db, salon, character.id)
     if last is None:
         raise SoireeError(f"{character.name} has been in no other Salon of this campaign.")
-    return await dress(house, salon, character, lambda figure: figure.closet.attire(last.worn))
+    return await dress(
+        house, salon, character, lambda figure: None if last.worn is None else figure.closet.attire(last.worn)
+    )

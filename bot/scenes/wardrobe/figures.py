@@ -31,6 +31,11 @@ async def of(db: Reader, salon: Salon, sheets: Mapping[int, Sheet], at_line: int
     }
 
 
+async def in_view(house: House, salon: Salon, sheets: Mapping[int, Sheet]) -> list[Figure]:
+    figures = (await of(house.db, salon, sheets)).values()
+    return [figure for figure in figures if seen(figure.attire) and not figure.is_choosing(house.clock())]
+
+
 async def for_turn(
     house: House, salon: Salon, character_id: int, sheets: Mapping[int, Sheet], replaced: Line | None
 ) -> tuple[Figure | None, str]:
