@@ -65,12 +65,10 @@ class Author:
             "external": tagged(external_prompt="# Ysolde\nYou row the ferry."),
         }
         self._voice, model.voice = model.voice, self
-        self._model = model
 
     def __call__(self, call):
         if "</material>" not in call.text:
             return self._voice(call)
-        self._model.calls.remove(call)  # It has no speaker.
         self.calls.append(call)
         reply = self.replies.get(task(call), tagged(**{field: self.card[field] for field in fields(call)}))
         return reply(call) if callable(reply) else reply

@@ -22,8 +22,9 @@ class Call:
 
     @property
     def speaker(self):
-        """The character whose voice is asked for; None for the staff's work."""
-        return None if self.request.json_schema else re.search(r"^# You: (.*)$", self.text, re.MULTILINE)[1]
+        """The character whose voice is asked for; None for the staff's work and a generator's."""
+        found = None if self.request.json_schema else re.search(r"^# You: (.*)$", self.text, re.MULTILINE)
+        return found and found[1]
 
 
 class Slow:
