@@ -9,10 +9,13 @@ from bot.characters import editing
 from bot.domain.character import Character
 from bot.scenes.house import House
 
-MEMORIES, EXTERNAL = "memories", "external_prompt"
-LABELS = {**editing.FIELDS, MEMORIES: "Memories (one to a line)", EXTERNAL: "The prompt"}
-MAY_BE_EMPTY = {"title", "aliases", "pronouns", MEMORIES}
+from . import clothes
+
+WARDROBE, MEMORIES, EXTERNAL = "wardrobe", "memories", "external_prompt"
+LABELS = {**editing.FIELDS, WARDROBE: "Wardrobe", MEMORIES: "Memories (one to a line)", EXTERNAL: "The prompt"}
+MAY_BE_EMPTY = {"title", "aliases", "pronouns", WARDROBE, MEMORIES}
 NAMES = {"name", "title", "aliases", "pronouns"}
+NOT_PROSE = {*NAMES, WARDROBE}
 PUBLIC = {"identity", "scenario", "greeting"}
 """Others than the character itself get to read these."""
 SPEECH = {"example_dialogues", "greeting"}
@@ -30,7 +33,7 @@ ASPECTS = (
         ("name", "pronouns", "aliases", "title", "identity", "description", "personality", "manifesto"),
         1800,
     ),
-    Aspect("Looks", ("appearance",), 900),
+    Aspect("Looks", ("appearance", WARDROBE), 900),
     Aspect("Voice", ("example_dialogues",), 1000),
     Aspect("Opening scene", ("scenario", "greeting"), 900),
     Aspect("System prompt", ("prompt",), 1400),
@@ -45,7 +48,8 @@ async def card_of(house: House, character: Character) -> dict[str, str]:
 
 
 def _read(folder: Path) -> dict[str, str]:
-    return {field: editing.read_field(folder, field) for field in FIELDS if field in editing.FIELDS}
+    card = {field: editing.read_field(folder, field) for field in FIELDS if field in editing.FIELDS}
+    return card | {WARDROBE: clothes.written(clothes.owned(folder))}
 
 
 def as_material(card: Mapping[str, str]) -> str:

@@ -26,7 +26,7 @@ def step(draft: Draft, *, all_written: bool) -> Step:
 
 def unchecked(draft: Draft) -> dict[str, Part]:
     parts = draft.work.parts.items()
-    return {key: part for key, part in parts if part.text and not part.checked and part.field not in aspects.NAMES}
+    return {key: part for key, part in parts if part.text and not part.checked and part.field not in aspects.NOT_PROSE}
 
 
 async def _check(quill: Quill) -> None:

@@ -7,7 +7,7 @@ from bot.domain.errors import SoireeError
 from bot.llm.tagged import sections
 from bot.prompting.brief import fill
 
-from . import aspects, screens
+from . import aspects, clothes, screens
 from .aspects import EXTERNAL
 from .quill import Quill, Step, Unusable
 
@@ -26,6 +26,7 @@ def material(sheet: Sheet, prompt: str | None, scenario: str | None, *, appearan
         "personality": sheet.personality,
         "manifesto": sheet.manifesto,
         "appearance": sheet.appearance if appearance else "",
+        "clothes": clothes.written(clothes.worn_by_default(sheet.wardrobe.items)) if appearance else "",
         "scenario": _named(sheet.scenarios, scenario, "scenario") if scenario else "",
         "prompt": _named(sheet.prompts, prompt, "prompt") if prompt else "".join(p.text for p in sheet.prompts[:1]),
         "closing_note": sheet.closing_note,

@@ -1,5 +1,6 @@
 """A GM's hand on a draft: ticking, editing, and at last saving or discarding it."""
 
+import asyncio
 from collections.abc import Collection
 
 from bot.characters.cards import blank_card
@@ -16,7 +17,7 @@ from bot.scenes import roles
 from bot.scenes.house import House
 from bot.storage import drafts, memories, salons
 
-from . import aspects, commissions, optimizer, running, writing
+from . import aspects, clothes, commissions, optimizer, running, writing
 from .quill import Quill
 
 LORE_IMPORTANCE = 0.6
@@ -48,6 +49,8 @@ async def edit(house: House, draft: Draft, key: str, text: str | None, again: st
     async with drafts.changing(house.db, draft.id) as work:
         part = work.parts[key]
         if text is not None and text.strip() != part.text:
+            if part.field == aspects.WARDROBE:
+                clothes.check(text)
             part.text = checked_name(text) if part.field == "name" else writing.tidied(part.field, text)
             part.checked = part.kept = True
         part.again = again.strip() or None
@@ -69,6 +72,8 @@ async def save(house: House, draft: Draft) -> Character:
         if not texts:
             raise SoireeError("Nothing is ticked. Tick what you want to keep, or press Discard.")
         character = await (_revise(house, draft) if draft.commission.character_id else _create(house, draft, texts))
+        if garments := texts.get(aspects.WARDROBE):
+            await asyncio.to_thread(clothes.hang, house.cast.folder(character), garments)
         async with house.db.transaction() as tx:
             for text in _memories(texts.get(aspects.MEMORIES, "")):
                 await memories.add(
@@ -113,7 +118,7 @@ async def _revise(house: House, draft: Draft) -> Character:
 
 
 async def _replaced(house: House, draft: Draft, card: dict[str, str]) -> dict[str, str]:
-    parts = [part for part in to_save(draft) if part.field in card]
+    parts = [part for part in to_save(draft) if part.field in FIELDS]
     if edited := [part.field for part in parts if card[part.field] not in (part.old, part.text)]:
         async with drafts.changing(house.db, draft.id) as work:
             for field in edited:

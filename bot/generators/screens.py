@@ -57,7 +57,7 @@ def without(part: Part, struck: Collection[str]) -> Part:
 
 def screened(part: Part) -> Part:
     """Speech is left to the model's check, since “you must be tired” binds nobody."""
-    if part.field in aspects.SPEECH:
+    if part.field in aspects.SPEECH | aspects.NOT_PROSE:
         return part
     return without(part, {each.strip() for each in sentences(part.text) if binds_a_player(each)})
 

@@ -10,7 +10,7 @@ from bot.domain.request import Usage, estimate_tokens
 from bot.llm.tagged import sections
 from bot.prompting.wording import render
 
-from . import aspects, screens, sources
+from . import aspects, clothes, screens, sources
 from .aspects import ASPECTS, Aspect
 from .quill import Quill, Step, Unusable
 
@@ -97,8 +97,9 @@ async def _write(aspect: Aspect, quill: Quill) -> None:
         raise SoireeError("The model finds no such character in the lore. Discard this, and check the `name`.")
     # Where there is nothing to say, models often leave the tag out.
     omitted = {field: "" for field in aspects.MAY_BE_EMPTY if found and not answer.cut_off}
+    replaced = card | {aspects.WARDROBE: ""}  # Clothes are only ever added to.
     parts = [
-        screens.screened(Part(field=field, text=tidied(field, text), old=card.get(field, "")))
+        screens.screened(Part(field=field, text=tidied(field, text), old=replaced.get(field, "")))
         for field, text in (omitted | found).items()
         if field in wanted and (tidied(field, text) or field in aspects.MAY_BE_EMPTY)
     ]
@@ -112,6 +113,8 @@ def tidied(field: str, text: str) -> str:
     """As the vault would keep it, so that the review shows what is saved."""
     if field == "name":
         return clean_name(one_line(text).strip('*"“” '))
+    if field == aspects.WARDROBE:
+        return clothes.written(clothes.read(text))
     if field == "aliases":
         return ", ".join(checked_properties({"aliases": text})["aliases"])
     return one_line(text) if field in aspects.NAMES else text.strip()

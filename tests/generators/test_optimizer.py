@@ -131,6 +131,7 @@ async def test_it_needs_enough_play(party, author):
 async def test_age_restricted_play_does_not_shape_a_card_that_all_ages_meet(party, author, said):
     late = party.guild.create_text_channel("late")
     party.facts.age_restricted.add(late.id)
+    party.backend.announce_channel_update(late.id)
     await party.open("Corvin", channel=late)
     await play(party, late)
 

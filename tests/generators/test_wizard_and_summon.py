@@ -51,7 +51,7 @@ async def test_lore_is_priced_written_reviewed_and_only_then_saved(party, author
     told = party.model.voice_calls()[0].text
     assert all(CARD[field] in told for field in ("prompt", "identity", "personality", "appearance", "scenario"))
     assert "Ysolde lost her brother at the weir." in told
-    assert safeguards.TRUST in told
+    assert safeguards.TRUST in told and "Oilskin coat" in told
     assert "no drafts" in await party.run(party.gm, "character drafts")
 
 
@@ -99,6 +99,23 @@ async def test_a_part_is_edited_or_written_anew(party, author):
 
     assert author.tasks == ["greeting", "check"] and "Gruffer" in order(author.calls[0])
     assert (await sheet(party, "Isa")).greetings == ("Mind the oar.",)
+
+
+async def test_clothes_are_added_to_a_wardrobe_and_reach_an_external_prompt(party, author):
+    await (await summoned(party)).click("Save")
+    plan = await party.run(party.gm, "character wizard", character="Ysolde")
+    assert "Write" not in plan.controls
+    review = await (await plan.choose("What to write", "Wardrobe")).click("Write")
+
+    form = await review.choose("Read or change one", "Wardrobe")
+    assert "Line 2 is not" in await form.submit(text="Clogs | footwear\nA hat | head")
+    form = await review.choose("Read or change one", "Wardrobe")
+    await (await form.submit(text="Clogs | footwear\noilskin coat | top")).click("Save")
+    await party.run(party.gm, "character external-prompt", character="Ysolde")
+
+    items = {item.title: (item.description, item.default) for item in (await sheet(party)).wardrobe.items}
+    assert items == {"Oilskin coat": ("Smells of tar.", True), "Clogs": ("", False)}
+    assert "Oilskin coat" in author.asked("external")[0].text and "Clogs" not in author.asked("external")[0].text
 
 
 async def test_an_edit_made_meanwhile_is_not_replaced_unasked(party, author):
