@@ -69,7 +69,7 @@ class MemoryCommands(commands.GroupCog, name="memory", description="What the cha
         visit, owner = Visit.of(interaction), await _character(interaction, character)
         follows = await remembering.add(visit.house, visit.salon, owner, text, only_here=only_here, pinned=pinned)
         where = "every campaign, whose game masters can read it" if follows else "this campaign"
-        await answer(interaction, f"{plain(owner.name)} remembers that in {where}.")
+        await answer(interaction, f"{plain(owner.name)} remembers that in {where}.{await _crowding(visit, owner.id)}")
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(character="Whose", memory="Which")
@@ -85,8 +85,9 @@ class MemoryCommands(commands.GroupCog, name="memory", description="What the cha
     @app_commands.autocomplete(character=suggestions.cast, memory=_memories)
     async def pin(self, interaction: Interaction, character: str, memory: str, pinned: bool = True) -> None:
         """Have a memory come to mind on every turn"""
-        await remembering.pin(Visit.of(interaction).house, await _memory(interaction, character, memory), pinned=pinned)
-        await answer(interaction, "Pinned." if pinned else "Unpinned.")
+        visit, found = Visit.of(interaction), await _memory(interaction, character, memory)
+        await remembering.pin(visit.house, found, pinned=pinned)
+        await answer(interaction, f"{'Pinned' if pinned else 'Unpinned'}.{await _crowding(visit, found.character_id)}")
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(character="Whose", memory="Which")
@@ -133,6 +134,11 @@ def _go(label: str, custom_id: str) -> discord.ui.View:
     return controls.view(controls.button(label, custom_id, discord.ButtonStyle.primary))
 
 
+async def _crowding(visit: Visit, character_id: int) -> str:
+    fit = await remembering.pins_fit(visit.house, visit.salon, character_id)
+    return "" if fit else " Not all the pinned memories fit in a turn, so unpin or shorten some."
+
+
 async def _character(interaction: Interaction, name: str) -> Character:
     visit = Visit.of(interaction)
     return await visit.house.cast.find(visit.server.id, name)
@@ -155,7 +161,8 @@ async def _show_page(interaction: Interaction, character: Character, start: int)
     start = start if start < len(known) else 0
     page = known[start : start + PAGE]
     if not page:
-        await answer(interaction, f"{plain(character.name)} has no memories yet. They are written every 24 lines.")
+        when = "are written every 24 lines" if visit.house.librarian.clerk else "wait for a staff model"
+        await answer(interaction, f"{plain(character.name)} has no memories yet. They {when}.")
         return
     turns = {"Newer": start - PAGE, "Older": start + PAGE}
     buttons = [
@@ -182,9 +189,12 @@ async def _turn(interaction: Interaction, character_id: str, start: str) -> None
 async def _save(interaction: Interaction, memory_id: str) -> None:
     visit = Visit.of(interaction)
     memory, text = await remembering.find(visit.house, visit.salon, memory_id), controls.filled(interaction)["text"]
-    if text != memory.text:
-        await remembering.reword(visit.house, visit.salon, memory, text)
-    await answer(interaction, "Saved.")
+    if text == memory.text:
+        await answer(interaction, "Nothing was changed.")
+        return
+    await remembering.reword(visit.house, visit.salon, memory, text)
+    untied = " It is yours now, and stays even if its lines are deleted." * (not memory.manual)
+    await answer(interaction, f"Saved.{untied}{await _crowding(visit, memory.character_id)}")
 
 
 @controls.action("reread", Role.CAMPAIGN_GM)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from bot.domain.memory import Memory, Nature
+from bot.domain.memory import Memory, Nature, Provenance
 from bot.domain.request import Usage
 from bot.scenes import backlog
 from bot.scenes.host import plain
@@ -13,6 +13,8 @@ from .answers import Interaction, redraw, shortened
 from .visits import Visit
 
 PAGE = 5
+ENTRY = 370
+"""Characters, so that a page and its heading fit one message."""
 PROGRESS_EVERY = 3
 PATIENCE = 13 * 60
 """Discord lets an answer be edited for 15 minutes."""
@@ -32,12 +34,13 @@ def _entry(visit: Visit, memory: Memory, links: dict[int, tuple[int, int]]) -> s
         str(memory.nature): memory.nature != Nature.FACT,
         f"importance {memory.weight:.1f}": True,
         f"said {memory.repeats + 1} times": memory.repeats,
+        f"`{memory.provenance}`": memory.provenance == Provenance.AUTONOMOUS_ROOM,
         "by a GM": memory.manual,
         "in every campaign": memory.campaign_id is None,
         f"https://discord.com/channels/{visit.server.id}/{'/'.join(map(str, place or ()))}": place,
     }
-    text = shortened(plain(memory.text), 210)
-    return f"`#{memory.id}` {text}\n-# {' · '.join(mark for mark, holds in marks.items() if holds)}"
+    head, foot = f"`#{memory.id}` ", f"\n-# {' · '.join(mark for mark, holds in marks.items() if holds)}"
+    return f"{head}{shortened(plain(memory.text), ENTRY - len(head + foot))}{foot}"
 
 
 def cost(calls: int, usage: Usage) -> str:

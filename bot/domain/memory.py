@@ -14,6 +14,13 @@ class Nature(StrEnum):
     PROPOSAL = "proposal"
 
 
+class Provenance(StrEnum):
+    SALON = "salon"
+    AUTONOMOUS_ROOM = "autonomous_room"
+    """Made in an Enclave, where no player was."""
+    MANUAL = "manual"
+
+
 class Memory(Noun):
     """It belongs to one character, and only that character and its campaign's GMs may see it."""
 
@@ -24,6 +31,8 @@ class Memory(Noun):
     about: str
     nature: Nature
     text: str
+    stated_limit: str
+    provenance: Provenance
     importance: float
     repeats: int
     manual: bool
@@ -32,7 +41,7 @@ class Memory(Noun):
     source_ids: tuple[int, ...]
     """The lines that it rests on."""
     read_through: int
-    """The last line that the call which made it was shown; 0 if a GM wrote it."""
+    """The last line that it may tell of; 0 if a GM wrote it."""
 
     @property
     def weight(self) -> float:

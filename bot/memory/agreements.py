@@ -11,18 +11,24 @@ from bot.domain.request import clip
 from bot.domain.story import Dealing
 from bot.prompting.wording import render
 
+from .absence import names_absentee
 from .assent import find_quote, is_answer, is_assent, sentences_of, words_of
 from .form import Deal
+from .limits import limit_in
 from .record import Record
 
 MOST_DEALS = 4
 QUOTE_TOKENS = 200
 
 _CLAIM = regex.compile(
-    r"(?<!\b(?:not|never|nobody|no one|if|whether|unless)(?: \w+){0,2} |n['’]t(?: \w+){0,2} )"
-    r"\b(?:(?P<verb>agree|consent|assent|promis|pledg|vow|sw[eo])(?:d|s|ed|es|re|ars)"
-    r"|accept(?:ed|s)(?: [\w'’]+){0,2} (?:offer|proposal|terms|deal|bargain)"
-    r"|(?:struck|made|reached|sealed|came to) an? (?:deal|bargain|pact|agreement))\b",
+    r"(?<!(?:\b(?:not|never|nobody|no one|if|whether|unless)|n['’]t)(?: (?!and\b|but\b)\w+){0,2} )"
+    r"\b(?:(?<!\b(?:the|an?|his|their) )(?P<verb>agree|consent|assent|concurr?|acquiesc|promis|pledg|vow|sw[eo])"
+    r"(?:d|s|ed|es|re|ars)(?! at\b(?! (?:once|last)))"
+    r"|(?:accept|approv|ratifi)(?:ed|s|es)(?: [\w'’]+){0,2} (?:offer|proposal|terms|deal|bargain|plan|rule|condition)s?"
+    r"|(?:struck|made|reached|sealed|came to|ha[sd]|have) an? (?:deal|bargain|pact|agreement)"
+    r"|(?:deal|bargain|pact|agreement) (?:was|is) (?:struck|made|reached|sealed)"
+    r"|gave (?:his|her|their) (?:word|consent|assent)|(?:said|says) yes|signed off on|shook on it|went along with)\b"
+    r"(?: (?:to |upon |on )?(?:by|between) (?P<by>\w+))?",
     regex.IGNORECASE,
 )
 _AUXILIARIES = {"had", "has", "then", "also"}
@@ -34,10 +40,12 @@ class Finding(NamedTuple):
     dealing: Dealing
     answered: bool
     sources: tuple[Line, ...]
+    limit: str
 
 
 def findings(deals: Iterable[Deal], record: Record) -> list[Finding]:
     named = [deal for deal in deals if deal.terms and (deal.party or deal.proposer)]
+    named = [deal for deal in named if not names_absentee(f"{deal.proposer}, {deal.party}", record)]
     found = {finding.dealing.text: finding for finding in (_check(deal, record) for deal in named[: 3 * MOST_DEALS])}
     return sorted(found.values(), key=lambda finding: not finding.dealing.agreed)[:MOST_DEALS]
 
@@ -59,10 +67,12 @@ def _check(deal: Deal, record: Record) -> Finding:
             sources = [*(each for each in sources if each != line), line]
             break
     terms = deal.terms.rstrip(".")
-    limit = "" if name_key(deal.limit).rstrip(".") in name_key(terms) else deal.limit.rstrip(".")
+    limit = deal.limit.rstrip(".") or limit_in(terms, terms) or (limit_in(sources[0].text, terms) if asked else "")
+    apart = "" if name_key(limit) in name_key(terms) else limit
     own = name_key(proposer) == name_key(party)
-    text = render("deal", proposer=proposer, party=party, terms=terms, limit=limit, answer=answer, quote=quote, own=own)
-    return Finding(deal, Dealing(text=text, party=party, agreed=answer == "yes"), answer != "none", tuple(sources))
+    text = render("deal", proposer=proposer, party=party, terms=terms, limit=apart, answer=answer, quote=quote, own=own)
+    dealing = Dealing(text=text, party=party, agreed=answer == "yes")
+    return Finding(deal, dealing, answer != "none", tuple(sources), limit)
 
 
 def without_claims(text: str, record: Record) -> str:
@@ -72,13 +82,15 @@ def without_claims(text: str, record: Record) -> str:
 
 def _claims(sentence: str, record: Record) -> bool:
     for claim in _CLAIM.finditer(sentence):
-        before = words_of(sentence[: claim.start()])
-        named = [speaker for word in before if (speaker := record.speaker(word))]
+        before = words_of(f"{sentence[: claim.start()]} {claim['by'] or ''}")
+        named = [bearers for word in before if (bearers := record.bearers(word))]
         if not named:
-            if _SOMEONE_HERE.intersection(before):
+            if _SOMEONE_HERE.intersection(before) or set(before) <= {"a", "an", "the"}:
                 return True
+            continue
         # Unless they said so themselves, as of a promise made long ago.
-        elif not (claim["verb"] and any(_owns_up(line, claim[0]) for line in record.said_by(named[-1]))):
+        own_lines = [line for name in named[-1] for line in record.said_by(name)]
+        if not (claim["verb"] and any(_owns_up(line, claim[0]) for line in own_lines)):
             return True
     return False
 

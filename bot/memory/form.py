@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Any, Literal
 
 import json_repair
-from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, model_validator
 from pydantic.json_schema import GenerateJsonSchema
 
 from bot.domain.asides import defuse
@@ -70,6 +70,10 @@ class Note(Entry):
     importance: Annotated[int, Field(ge=1, le=5)] = 3
 
 
+def _as_note(given: Any) -> Any:
+    return {"text": given} if isinstance(given, str) else given
+
+
 class Person(Part):
     name: Name = ""
     doing: Phrase = ""
@@ -83,7 +87,7 @@ class Form(Part):
     time: Phrase = ""
     people: list[Person] = []
     deals: list[Deal] = []
-    notes: list[Note] = []
+    notes: list[Annotated[Note, BeforeValidator(_as_note)]] = []
 
 
 class _Spare(GenerateJsonSchema):

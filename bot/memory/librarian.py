@@ -5,17 +5,18 @@ from cachetools import LRUCache
 from bot.characters.cast import Cast
 from bot.domain.character import Sheet
 from bot.domain.line import Line, Viewer
-from bot.domain.memory import Memory
+from bot.domain.memory import Memory, Nature
 from bot.domain.salon import Salon
 from bot.domain.spending import Bill
 from bot.domain.story import Scene
-from bot.storage import chapters, characters, jobs, memories, views
+from bot.storage import chapters, characters, jobs, memories, roster, views
 from bot.storage.database import Database
 from bot.storage.jobs import Job
 
 from . import commonplace, minutes
 from .clerk import Clerk
 from .recall import Recall
+from .record import Record, Roster
 
 CHAPTER = 24
 OPEN_PROPOSALS = 4
@@ -46,25 +47,25 @@ class Librarian:
         """The result is kept only if the job's sources are still as they were."""
         assert self.clerk, "without one, nothing is due"
         if job.desk == "chapters":
-            await self._write_minutes(self.clerk, job, bill)
+            await self._write_minutes(self.clerk, salon, job, bill)
         else:
             await self._read(self.clerk, salon, job, bill)
 
-    async def glance(self, lines: list[Line], bill: Bill) -> Scene:
+    async def glance(self, salon: Salon, lines: list[Line], bill: Bill) -> Scene:
         """What these lines change in the scene. No chapter closes, as short ones would cost a reading for each seat."""
         assert self.clerk, "the caller has looked"
         wording = tuple((line.id, hash(line.text)) for line in lines)
         if wording not in self._glances:
-            self._glances[wording] = await minutes.of_scene(self.clerk, lines, bill)
+            self._glances[wording] = await minutes.of_scene(self.clerk, await self._record(salon, lines), bill)
         return self._glances[wording]
 
-    async def _write_minutes(self, clerk: Clerk, job: Job, bill: Bill) -> None:
+    async def _write_minutes(self, clerk: Clerk, salon: Salon, job: Job, bill: Bill) -> None:
         if job.level:
             written = await minutes.of_chapters(clerk, await chapters.parts(self._db, job.id), bill)
         else:
             assert job.audience_id, "every chapter has one"
             lines = await views.said_to(self._db, job.audience_id, job.first_line, job.last_line)
-            written = await minutes.of_lines(clerk, lines, bill)
+            written = await minutes.of_lines(clerk, await self._record(salon, lines), bill)
         async with self._db.transaction() as tx:
             if await jobs.finish(tx, job):
                 await chapters.write(tx, job.id, written)
@@ -86,10 +87,19 @@ class Librarian:
             ]
             known = commonplace.canon(sheets[0], sheets[1:])
             established = await self._established(salon, reader.id, lines)
-            impressions = await commonplace.read(clerk, reader.name, known, established, lines, bill)
+            record = await self._record(salon, lines)
+            impressions = await commonplace.read(clerk, reader.name, known, established, record, bill)
         async with self._db.transaction() as tx:
-            if await jobs.finish(tx, job):
+            if await commonplace.still_sound(tx, impressions) and await jobs.finish(tx, job):
                 await commonplace.file(tx, salon, job.character_id, job.id, impressions)
+                asks = any(each.nature == Nature.PROPOSAL and not each.answered for each in impressions)
+                if asks and (job.attempts or not job.revision):
+                    # The next chapter may hold the answer, and have been read while this one was failing.
+                    await jobs.reread_next(tx, job)
+
+    async def _record(self, salon: Salon, lines: list[Line]) -> Record:
+        players = await roster.player_names(self._db, salon.server.id, salon.campaign.id)
+        return Record(lines, Roster([seat.character.name for seat in salon.seats], players, salon.unattended))
 
     async def _witnessed(self, salon: Salon, job: Job) -> list[Line]:
         if job.audience_id:
@@ -101,9 +111,11 @@ class Librarian:
 
     async def _established(self, salon: Salon, character_id: int, lines: list[Line]) -> list[Memory]:
         """What these lines are most likely to repeat, overturn or answer."""
-        said = "\n".join(line.text for line in lines)
-        related = await self._recall.memories_like(salon.campaign.id, character_id, said, ESTABLISHED)
-        unanswered = await memories.open_proposals(self._db, salon.campaign.id, character_id, OPEN_PROPOSALS)
+        said, campaign_id = "\n".join(line.text for line in lines), salon.campaign.id
+        # While a campaign is read again, most of its memories are outdated, and must not crowd out the rest.
         outdated = await memories.awaiting_rereading(self._db, character_id)
-        found = {memory.id: memory for memory in (*related, *unanswered) if memory.id not in outdated}
+        related = await self._recall.memories_like(campaign_id, character_id, said, ESTABLISHED + len(outdated))
+        unanswered = await memories.open_proposals(self._db, campaign_id, character_id, OPEN_PROPOSALS + len(outdated))
+        related, unanswered = ([each for each in some if each.id not in outdated] for some in (related, unanswered))
+        found = {memory.id: memory for memory in (*related[:ESTABLISHED], *unanswered[:OPEN_PROPOSALS])}
         return [found[memory_id] for memory_id in sorted(found)]

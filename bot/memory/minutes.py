@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.domain.line import Line
 from bot.domain.spending import Bill
 from bot.domain.story import MOST_PEOPLE, Detail, Minutes, Scene, fold
 from bot.prompting.wording import render
 
 from . import agreements
+from .absence import names_absentee
 from .clerk import Clerk
 from .form import Form, Garbled
 from .record import Record
@@ -16,10 +16,9 @@ CARRIED_AGREEMENTS = 2
 """How many a rolled-up chapter still quotes. The witnesses' memories keep them all."""
 
 
-async def of_lines(clerk: Clerk, lines: Sequence[Line], bill: Bill) -> Minutes:
-    if not lines:
+async def of_lines(clerk: Clerk, record: Record, bill: Bill) -> Minutes:
+    if not record.lines:
         return Minutes()
-    record = Record(lines)
     form = await clerk.fill(record.texts, render("chapter"), bill)
     if not form.summary:
         raise Garbled
@@ -30,8 +29,7 @@ async def of_lines(clerk: Clerk, lines: Sequence[Line], bill: Bill) -> Minutes:
     )
 
 
-async def of_scene(clerk: Clerk, lines: Sequence[Line], bill: Bill) -> Scene:
-    record = Record(lines)
+async def of_scene(clerk: Clerk, record: Record, bill: Bill) -> Scene:
     return _scene(await clerk.fill(record.texts, render("glance"), bill), record)
 
 
@@ -42,7 +40,7 @@ def _scene(form: Form, record: Record) -> Scene:
     people = {
         record.speaker(person.name) or person.name: detail("" if person.left else person.doing or "present")
         for person in form.people[:MOST_PEOPLE]
-        if person.name
+        if person.name and not names_absentee(person.name, record)
     }
     place, time = (detail(text) if text else Detail() for text in (form.place, form.time))
     return Scene(place=place, time=time, people=people)

@@ -14,6 +14,7 @@ from .wording import render
 
 RECALL_TOKENS = 600
 """As estimated; about 450 real ones in English. No provider caches them, so they are paid in full on every turn."""
+PINNED_TOKENS = RECALL_TOKENS * 2 // 3
 DATE_TOKENS = 5
 
 
@@ -64,7 +65,7 @@ def _chosen(recollection: Recollection, zone: tzinfo, room: int) -> tuple[list[M
                 memories.append(memory)
                 spent += cost
 
-    remember((memory for memory in recollection.memories if memory.pinned), room * 2 // 3)
+    remember((memory for memory in recollection.memories if memory.pinned), room * PINNED_TOKENS // RECALL_TOKENS)
     remember(
         (memory for memory in recollection.memories if memory.nature != Nature.FACT), min(spent + room * 2 // 3, room)
     )

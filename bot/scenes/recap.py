@@ -5,31 +5,42 @@ from bot.domain.people import Person
 from bot.domain.request import clip
 from bot.domain.salon import Salon
 from bot.domain.story import Scene
+from bot.memory.librarian import CHAPTER
+from bot.prompting.brief import GUEST
+from bot.prompting.macros import expand
 from bot.prompting.story import STORY_TOKENS, abridged
 from bot.storage import chapters, views
 
 from .confidences.phrasing import heading
-from .host import plain
+from .host import listed, plain
 from .house import House
 
 LATEST_LINES = 6
+"""At least these are told, and all that no chapter holds yet, up to a chapter's length."""
 
 
 def describe(scene: Scene) -> str:
-    facts = [f"**{label}:** {text}" for label, text in (("Place", scene.place.text), ("Time", scene.time.text)) if text]
-    return "\n".join([*facts, *(f"- **{plain(name)}**: {doing}" for name, doing in scene.present.items())])
+    details = (("Place", scene.place.text), ("Time", scene.time.text))
+    facts = [f"**{label}:** {plain(text)}" for label, text in details if text]
+    return "\n".join([*facts, *(f"- **{plain(name)}**: {plain(doing)}" for name, doing in scene.present.items())])
 
 
 async def recap(house: House, salon: Salon, person: Person) -> str:
     viewer = Viewer(account_id=person.account_id)
     story = await chapters.story(house.db, viewer, salon.id)
-    lines = await views.latest(house.db, viewer, salon.id, LATEST_LINES)
+    written = await chapters.written_through(house.db, viewer, salon.id, views.LATEST)
+    lines = await views.latest(house.db, viewer, salon.id, CHAPTER + 1)
+    untold = sum(line.id > written for line in lines)
+    latest = [
+        f"{heading(line)}: {plain(clip(' '.join(line.text.split()), 60))}"
+        for line in lines[-max(min(untold, CHAPTER), LATEST_LINES) :]
+    ]
+    gap = ["-# Some lines before these have no summary yet."] * (untold > CHAPTER)
+    cast = listed(seat.character.name for seat in salon.present)
     sections = {
-        "The scene": salon.scenario if salon.begun else "",
-        "The story so far": "\n\n".join(abridged(story, STORY_TOKENS)),
+        "The scene": expand(salon.scenario, char=cast, user=GUEST, seed=salon.id) if salon.begun else "",
+        "The story so far": "\n\n".join(map(plain, abridged(story, STORY_TOKENS))),
         "As things last stood": describe(story.scene),
-        "The latest lines": "\n".join(
-            f"{heading(line)}: {plain(clip(' '.join(line.text.split()), 60))}" for line in lines
-        ),
+        "The latest lines": "\n".join([*gap, *latest]),
     }
     return "\n".join(f"### {title}\n{text}" for title, text in sections.items() if text) or "Nothing has happened yet."

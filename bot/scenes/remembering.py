@@ -6,9 +6,11 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import HOST, TABLE, Kind
 from bot.domain.memory import Memory, Nature
 from bot.domain.prose import is_blank
+from bot.domain.request import estimate_tokens
 from bot.domain.salon import Salon
 from bot.domain.story import MOST_PEOPLE, Detail, Scene
-from bot.storage import chapters, lines, memories
+from bot.prompting.recollection import PINNED_TOKENS
+from bot.storage import borrowings, chapters, lines, memories
 
 from . import backlog, conductor, staff
 from .house import House
@@ -60,14 +62,24 @@ async def add(house: House, salon: Salon, character: Character, text: str, *, on
 
 async def reword(house: House, salon: Salon, memory: Memory, text: str) -> None:
     """It is the GM's from now on, so no reading replaces it. It stays in the campaign that it came from."""
+    if memory.campaign_id is None and salon.campaign.age_restricted:
+        raise SoireeError(
+            "That memory follows the character into all-ages campaigns. Edit it in one of those, or add another here."
+        )
     async with house.db.transaction() as tx:
-        await memories.change(tx, memory.id, text=_wording(text), reading_id=None)
+        await memories.change(tx, memory.id, text=_wording(text), stated_limit="", reading_id=None)
+        await borrowings.clear(tx, memory.id)
     staff.wake(house, salon.id)
 
 
 async def pin(house: House, memory: Memory, *, pinned: bool) -> None:
     async with house.db.transaction() as tx:
         await memories.change(tx, memory.id, pinned=pinned)
+
+
+async def pins_fit(house: House, salon: Salon, character_id: int) -> bool:
+    known = await memories.of_character(house.db, salon.campaign.id, character_id)
+    return sum(estimate_tokens(memory.text) for memory in known if memory.pinned) <= PINNED_TOKENS
 
 
 async def forget(house: House, salon: Salon, memory: Memory) -> None:

@@ -22,7 +22,7 @@ async def fresh(house: House, salon: Salon, character_id: int, through: int = vi
     if house.librarian.clerk:
         after = max(noted.since, await chapters.written_through(house.db, viewer, salon.id, through))
         if lines := await views.latest(house.db, viewer, salon.id, 2 * CHAPTER, after=after, through=through):
-            glance = house.librarian.glance(lines, house.bill(salon, "chapters", character_id))
+            glance = house.librarian.glance(salon, lines, house.bill(salon, "chapters", character_id))
             with suppress(SoireeError, TimeoutError):
                 return noted.merged(await asyncio.wait_for(glance, PATIENCE))
     return noted

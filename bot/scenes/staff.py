@@ -11,11 +11,13 @@ from bot.storage import jobs, salons, search_index
 from bot.storage.jobs import Job
 
 from . import host, incidents, outbox
+from .delivery import Obstacle
 from .house import House
 
 RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 180, 720))
 """After the last of these, the work waits for a GM."""
 REMIND_AFTER = timedelta(days=7)
+POST_AGAIN_AFTER = 60
 _OUTAGES = (Fault.BUSY, Fault.TIMEOUT, Fault.SET_UP)
 
 
@@ -43,7 +45,7 @@ async def _work(house: House, salon_id: int) -> None:
     if house.librarian.clerk is None:
         if closed_any:
             text = "Summaries and memories wait until the operator sets a staff model. Old lines are still recalled."
-            await _tell_gms(house, await salons.get(house.db, salon_id), text)
+            await _tell_gms(house, await salons.get(house.db, salon_id), "no staff", text)
         return
     while job := await jobs.next_in(house.db, salon_id, now := house.clock().timestamp()):
         if job.due_at > now:
@@ -57,6 +59,10 @@ async def _work(house: House, salon_id: int) -> None:
                 await _put_off(house, salon, job, error)
         house.staff_progress.set()
         _index(house, salon_id)
+        if job.revision:
+            # Memories made in other Salons may have gone with the same line.
+            for other in set(await jobs.salons_rereading(house.db, salon.campaign.id)) - {salon_id}:
+                wake(house, other)
 
 
 async def _put_off(house: House, salon: Salon, job: Job, error: Exception) -> None:
@@ -72,12 +78,20 @@ async def _put_off(house: House, salon: Salon, job: Job, error: Exception) -> No
             await jobs.postpone(tx, salon.id, due_at)
     if due_at is None:
         text = f"Some summaries and memories could not be written. {cause} `/memory backlog` tries again."
-        await _tell_gms(house, salon, text)
+        await _tell_gms(house, salon, "staff", text)
 
 
-async def _tell_gms(house: House, salon: Salon, text: str) -> None:
-    if salon.state != State.CLOSED:
+async def _tell_gms(house: House, salon: Salon, topic: str, text: str) -> None:
+    """Of a closed Salon's work they are told in another, if the campaign has one."""
+    places = await salons.of_campaign(house.db, salon.campaign.id) if salon.state == State.CLOSED else [salon]
+    if place := next((each for each in places if each.id == salon.id or not each.unattended), None):
         async with house.db.transaction() as tx:
             text = f"A word for {host.mentions(salon.campaign.gm_ids)}: {text}"
-            await host.notice_once(house, tx, salon, "staff", house.clock() + REMIND_AFTER, text)
-        await outbox.flush(house, salon.id)
+            await host.notice_once(house, tx, place, topic, house.clock() + REMIND_AFTER, text)
+        await _post(house, place.id)
+
+
+async def _post(house: House, salon_id: int) -> None:
+    """The Salon's own worker may be idle, and then nobody else would try again."""
+    if await outbox.flush(house, salon_id) == Obstacle.PASSING:
+        house.workers.wake_in(POST_AGAIN_AFTER, ("staff's word", salon_id), partial(_post, house, salon_id))

@@ -120,11 +120,27 @@ async def all_readings(db: Reader, campaign_id: int, character_id: int | None) -
     return Backlog(**row)
 
 
+_AGAIN = "done = 0, revision = revision + 1, attempts = 0, due_at = 0"
+
+
 async def reread(tx: Transaction, campaign_id: int, character_id: int | None) -> set[int]:
     """Queue one character's readings again, or everyone's. Gives their Salons."""
     rows = await tx.rows(
-        f"""UPDATE readings AS j SET done = 0, revision = revision + 1, attempts = 0, due_at = 0 WHERE {_CHOSEN}
-        RETURNING salon_id""",
+        f"UPDATE readings AS j SET {_AGAIN} WHERE {_CHOSEN} RETURNING salon_id",
         {"campaign": campaign_id, "character": character_id},
     )
     return {row[0] for row in rows}
+
+
+async def reread_next(tx: Transaction, job: Job) -> None:
+    await tx.run(
+        f"""UPDATE readings SET {_AGAIN} WHERE done AND id = (
+            SELECT min(n.id) FROM readings r JOIN readings n USING (salon_id, character_id)
+            WHERE r.id = ? AND n.last_line > r.last_line)""",
+        (job.id,),
+    )
+
+
+async def salons_rereading(db: Reader, campaign_id: int) -> list[int]:
+    sql = f"SELECT DISTINCT salon_id FROM readings j WHERE NOT done AND due_at = 0 AND {_IN_CAMPAIGN}"
+    return [row[0] for row in await db.rows(sql, {"campaign": campaign_id})]

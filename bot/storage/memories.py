@@ -11,8 +11,10 @@ from .database import Reader, Transaction
 _STANDING = """SELECT json_object(
     'id', m.id, 'character_id', m.character_id, 'campaign_id', m.campaign_id, 'about', m.about, 'nature', m.nature,
     'text', m.text, 'importance', m.importance, 'manual', m.reading_id IS NULL, 'pinned', m.pinned,
-    'noted_at', m.noted_at, 'source_ids', json(m.source_ids), 'read_through', coalesce(r.last_line, 0),
-    'repeats', (SELECT count(*) FROM memories WHERE behind = m.id AND is_repeat))
+    'noted_at', m.noted_at, 'source_ids', json(m.source_ids),
+    'stated_limit', m.stated_limit, 'provenance', m.provenance, 'read_through', max(
+        coalesce(r.last_line, 0), (SELECT coalesce(max(line_id), 0) FROM borrowings WHERE memory_id = m.id)),
+    'repeats', (SELECT count(*) FROM memories WHERE behind = m.id AND is_repeat AND campaign_id = :campaign))
 FROM memories m LEFT JOIN readings r ON r.id = m.reading_id
 WHERE m.behind IS NULL AND (m.campaign_id = :campaign OR m.campaign_id IS NULL)"""
 
@@ -74,12 +76,14 @@ async def open_proposals(db: Reader, campaign_id: int, character_id: int, count:
     return [Memory.model_validate_json(row[0]) for row in rows]
 
 
-async def worded(db: Reader, campaign_id: int, character_id: int, text: str) -> Memory | None:
+async def worded(
+    db: Reader, campaign_id: int, character_id: int, text: str, *, but: Collection[int] = ()
+) -> Memory | None:
     rows = await db.rows(
         f"{_STANDING} AND m.character_id = :character AND m.text = :text COLLATE NOCASE",
         {"campaign": campaign_id, "character": character_id, "text": text},
     )
-    return Memory.model_validate_json(rows[0][0]) if rows else None
+    return next((memory for row in rows if (memory := Memory.model_validate_json(row[0])).id not in but), None)
 
 
 async def clear_reading(tx: Transaction, reading_id: int) -> None:

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.support.staff import chatter
+from bot.scenes import running
+from bot.storage import salons
+from tests.support.staff import chatter, leave_unattended, tell_tale
 
 NOTES = [
     {"about": "Kit", "text": f"Kit keeps a {pet}.", "lines": [2]}
@@ -99,3 +101,66 @@ async def test_a_gm_refreshes_and_corrects_the_scene(party):
 
     assert "Place — the lane; Time — dusk; Kit — walking." in party.notices()
     assert "**Time:** dusk" in await party.run(party.gm, "scene show")
+
+
+async def test_recap_leaves_no_hole_after_the_last_chapter_and_shows_notes_as_text(party):
+    party.model.staff = {"summary": "See [the map](https://example.com).", "place": "# the lane"}
+    await party.run(party.gm, "scene show", refresh=True)
+    await party.say(party.kit, "The bridge is out.")
+    await party.run(party.gm, "scene show", refresh=True)
+    await party.say(party.kit, "We swim for it.")
+    await chatter(party.house, party.house.salon_ids[party.channel.id], 10)
+
+    recap = await party.run(party.lou, "recap")
+
+    assert "We swim for it." in recap and "The bridge is out." not in recap
+    assert r"\[the map\]" in recap and r"\# the lane" in recap
+
+
+async def test_recap_fills_in_the_scenarios_names(party):
+    salon_id = party.house.salon_ids[party.channel.id]
+    async with party.house.db.transaction() as tx:
+        await salons.change(tx, salon_id, scenario="{{char}} keeps the barn.", begun=True)
+
+    assert "Mira keeps the barn." in await party.run(party.lou, "recap")
+
+
+async def test_a_gm_is_told_when_pins_no_longer_fit(party):
+    answers = [await memory(party, "add", text=f"{n} " + "A long tale. " * 45, pinned=True) for n in range(4)]
+
+    assert "Not all the pinned" not in answers[0] and "Not all the pinned" in answers[-1]
+    assert not (await memory(party, "list")).message.attachments
+
+
+async def test_an_age_restricted_campaign_cannot_reword_a_memory_that_follows_the_character(party):
+    await memory(party, "add", text="Mira was born at sea.")
+    known, late = await number(party, "born"), party.guild.create_text_channel("late")
+    party.facts.age_restricted.add(late.id)
+    await party.open("Mira", channel=late)
+
+    form = await party.run(party.gm, "memory edit", channel=late, character="Mira", memory=known)
+
+    assert "all-ages" in await form.submit(text="Not for all ages.")
+    assert "born at sea" in await memory(party, "list")
+
+
+async def test_a_line_deleted_after_its_salon_has_closed_leaves_the_campaigns_memory(party):
+    party.model.staff = tell_tale
+    said = await party.say(party.kit, "The key is #red.")
+    await running.close(party.house, await salons.get(party.house.db, party.house.salon_ids[party.channel.id]))
+    await party.open("Mira")
+    assert "red" in await memory(party, "list")
+
+    await party.kit.delete(said)
+
+    assert "red." not in await memory(party, "list") and "#red" not in await party.prompt("Mira")
+
+
+async def test_the_list_shows_what_was_made_in_an_enclave(party):
+    assert "autonomous_room" not in await memory(party, "list")
+    await leave_unattended(party.house, party.house.salon_ids[party.channel.id])
+    party.model.staff = {"notes": [{"text": "The barn leaks."}]}
+
+    await (await memory(party, "regenerate")).click("Regenerate")
+
+    assert "`autonomous_room`" in await memory(party, "list")

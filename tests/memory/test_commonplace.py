@@ -1,6 +1,6 @@
 import pytest
 
-from bot.memory import commonplace
+from bot.memory import commonplace, librarian
 from bot.scenes import backlog, remembering
 from tests.support.scene import GM, KIT, Scene
 from tests.support.staff import end_chapter, number_of, quiet_scene, reader, remembered, transcript
@@ -186,3 +186,42 @@ async def test_regenerating_replaces_extracted_memories_and_keeps_the_gms(scene)
     await scene.settle()
     assert await texts(scene) == ["A pinned note.", "A GM's note.", "A right note."]
     assert "A wrong note." not in scene.model.staff_calls()[-1].text
+
+
+async def test_regenerating_a_long_campaign_still_finds_its_repeats(scene, monkeypatch):
+    monkeypatch.setattr(librarian, "ESTABLISHED", 1)
+    scene.model.staff = CAT
+    await chapter_with(scene, "I have a cat called Fig.")
+    scene.model.staff = {"summary": "Rain.", "notes": [{"text": "The name of my cat is Fig, as rain falls."}]}
+    await chapter_with(scene, "My cat's name is Fig.")
+
+    scene.model.staff = CAT
+    await scene.do(backlog.reread, None)
+
+    assert await texts(scene) == ["Kit has a cat called Fig."]
+
+
+async def test_a_pin_outlasts_an_edit_nearby_but_not_one_of_its_own_line(scene):
+    scene.model.staff = {"summary": "Rain.", "notes": [{"text": "Kit is heir to Marn.", "lines": [2]}]}
+    await scene.say(KIT, "I am the heir.")
+    land, typo = await scene.say(KIT, "To Marn."), await scene.say(KIT, "Godo night.")
+    await end_chapter(scene)
+    await remembering.pin(scene.house, (await remembered(scene, "Mira"))[0], pinned=True)
+
+    await scene.edit(KIT, typo, "Good night.")
+    assert [(each.pinned, each.repeats) for each in await remembered(scene, "Mira")] == [(True, 0)]
+
+    scene.model.staff = {"summary": "Rain."}
+    await scene.delete(land)
+    assert await texts(scene) == []
+
+
+async def test_a_repeat_in_one_campaign_does_not_show_in_another(house):
+    house.model.staff = TEA
+    here = await quiet_scene(house, "Mira", campaign="Harbour")
+    other = await quiet_scene(house, "Mira", channel_id=101, campaign="Desert")
+    await here.do(remembering.add, await here.character("Mira"), "Kit loves tea.", only_here=False, pinned=False)
+
+    await chapter_with(here, "I love tea.")
+
+    assert [(await remembered(each, "Mira"))[0].repeats for each in (here, other)] == [1, 0]

@@ -52,3 +52,7 @@ def test_any_answer_is_a_form_that_can_be_stored_or_is_refused(answer):
     except Garbled:
         return
     assert Form.model_validate_json(form.model_dump_json()) == form
+
+
+def test_notes_given_as_bare_sentences_are_kept():
+    assert [note.text for note in read_form('{"notes": ["Kit has a cat."]}').notes] == ["Kit has a cat."]

@@ -8,7 +8,8 @@ from bot.domain.request import Completion
 from bot.llm.budgets import Caps
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile
-from bot.scenes import backlog, staff
+from bot.scenes import backlog, running, staff
+from bot.scenes.delivery import Obstacle, Undeliverable
 from bot.storage import chapters, jobs
 from tests.support.model import ScriptedModel
 from tests.support.scene import KIT, Channels, Scene, house_at
@@ -82,6 +83,38 @@ async def test_retries_end_and_the_gm_is_told_once(house):
     await backlog.release(house, await scene.salon())
     await scene.settle()
     assert await summaries(scene) == ["At last."]
+
+
+async def test_the_word_to_the_gm_outlasts_an_outage_of_discord(house, monkeypatch):
+    monkeypatch.setattr(staff, "RETRY_AFTER", ())
+    monkeypatch.setattr(staff, "POST_AGAIN_AFTER", 0)
+    house.model.staff = lambda call: "No." if reader(call) else {"summary": "Rain."}
+    scene = await quiet_scene(house, "Mira")
+    post, outages, posted = house.delivery.post, [Undeliverable(Obstacle.PASSING, "Down.")] * 2, asyncio.Event()
+
+    async def flaky(*arguments):
+        if outages:
+            raise outages.pop()
+        posted.set()
+        return await post(*arguments)
+
+    house.delivery.post = flaky
+    await end_chapter(scene)
+    await asyncio.wait_for(posted.wait(), 10)
+
+    assert sum("/memory backlog" in notice for notice in scene.notices) == 1
+
+
+async def test_the_gm_hears_in_another_salon_that_a_closed_ones_work_has_failed(house, monkeypatch):
+    monkeypatch.setattr(staff, "RETRY_AFTER", ())
+    house.model.staff = "No."
+    scene = await quiet_scene(house, "Mira", campaign="Fog")
+    sequel = await quiet_scene(house, channel_id=101, campaign="Fog")
+    await scene.say(KIT, "Farewell.")
+
+    await scene.do(running.close)
+
+    assert sum("/memory backlog" in notice for notice in sequel.notices) == 1
 
 
 async def test_an_outage_is_found_out_by_one_job_and_not_by_each(house):

@@ -7,14 +7,15 @@ import pytest
 
 from bot.domain.salon import SeatStatus
 from tests.support.scene import KIT
-from tests.support.staff import chatter, quiet_scene, remembered, story_part, tell_tale_of_lines
+from tests.support.staff import chatter, quiet_scene, remembered, story_part, tell_tale, tell_tale_of_lines
 
 CAST = ("Mira", "Bram", "Noor")
 
 
-@pytest.mark.parametrize("seed", range(6))
-async def test_no_note_tells_a_character_what_it_missed_or_what_was_taken_back(house, seed):
-    chance, house.model.staff = Random(seed), tell_tale_of_lines
+@pytest.mark.parametrize("clerk", [tell_tale_of_lines, tell_tale])
+@pytest.mark.parametrize("seed", range(3))
+async def test_no_note_tells_a_character_what_it_missed_or_what_was_taken_back(house, seed, clerk):
+    chance, house.model.staff = Random(seed), clerk
     scene = await quiet_scene(house, "Mira")
     present, said = {"Mira"}, {}
     for step in range(45):

@@ -1,12 +1,13 @@
 """Help for tests of the staff's work."""
 
 import re
+from types import SimpleNamespace
 
 from bot.domain.line import Kind
 from bot.domain.salon import Pace
 from bot.memory.librarian import CHAPTER
 from bot.scenes import running, staff
-from bot.storage import chapters, lines, memories
+from bot.storage import chapters, lines, memories, salons
 
 from .scene import KIT, Scene
 
@@ -75,3 +76,10 @@ def story_part(call):
     """What a voice was told of the time before its word-for-word lines."""
     opening, found, _ = call.request.messages[1].text.partition("[From here on")
     return opening if found else ""
+
+
+async def leave_unattended(house, salon_id):
+    """Make it an Enclave to the staff, with no run behind it."""
+    house.director = SimpleNamespace(budgets=lambda salon, purpose: ())
+    async with house.db.transaction() as tx:
+        await salons.change(tx, salon_id, unattended=True)

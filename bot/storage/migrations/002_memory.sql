@@ -58,6 +58,8 @@ CREATE TABLE memories (
     about TEXT NOT NULL,
     nature TEXT NOT NULL,
     text TEXT NOT NULL,
+    stated_limit TEXT NOT NULL DEFAULT '',  -- of a proposal or an agreement; its text has it too
+    provenance TEXT NOT NULL DEFAULT 'manual',
     importance REAL NOT NULL,
     pinned INTEGER NOT NULL DEFAULT 0,
     noted_at REAL NOT NULL,
@@ -68,6 +70,16 @@ CREATE TABLE memories (
 CREATE INDEX memories_standing ON memories (character_id, campaign_id) WHERE behind IS NULL;
 CREATE INDEX memories_behind ON memories (behind) WHERE behind IS NOT NULL;
 CREATE INDEX memories_by_reading ON memories (reading_id);
+
+-- A word of a memory that its source lines lack, and a line that it may have come from.
+CREATE TABLE borrowings (
+    memory_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    word TEXT NOT NULL,
+    line_id INTEGER NOT NULL,
+    server_id INTEGER NOT NULL,
+    PRIMARY KEY (memory_id, word, line_id)
+) WITHOUT ROWID;
+CREATE INDEX borrowings_by_line ON borrowings (line_id);
 
 -- When a memory loses its source, the best of those behind it steps forward: a repeat, else what it had replaced.
 CREATE TRIGGER step_forward AFTER DELETE ON memories
@@ -88,11 +100,16 @@ BEGIN
 
     DELETE FROM scene_corrections WHERE line_id = old.id;
 
+    -- A pinned memory goes only with the lines that it rests on, or a mended typo nearby would undo the GM's work.
     DELETE FROM memories WHERE reading_id IN (
         SELECT id FROM readings WHERE salon_id = old.salon_id AND last_line >= old.id AND first_line <= old.id
             AND character_id IN (SELECT character_id FROM audience_members WHERE audience_id = old.audience_id)
-    );
+    ) AND (NOT pinned OR old.id IN (SELECT value FROM json_each(source_ids)));
     UPDATE readings SET revision = revision + 1, due_at = iif(done, 0, due_at), done = 0, attempts = 0
-    WHERE salon_id = old.salon_id AND last_line >= old.id AND first_line <= old.id
-        AND character_id IN (SELECT character_id FROM audience_members WHERE audience_id = old.audience_id);
+    WHERE id IN (
+        SELECT id FROM readings WHERE salon_id = old.salon_id AND last_line >= old.id AND first_line <= old.id
+            AND character_id IN (SELECT character_id FROM audience_members WHERE audience_id = old.audience_id)
+        UNION SELECT m.reading_id FROM borrowings b JOIN memories m ON m.id = b.memory_id WHERE b.line_id = old.id
+    );
+    DELETE FROM memories WHERE id IN (SELECT memory_id FROM borrowings WHERE line_id = old.id);
 END;
