@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from bot.characters.cards import read_card
 from bot.domain.line import Kind, Post
+from bot.domain.prose import digest
 from bot.domain.request import Completion
 from bot.llm.budgets import Caps
 from bot.llm.profiles import load_profiles
 from bot.memory.librarian import CHAPTER, Librarian
-from bot.scenes.delivery import digest
 from bot.scenes.house import House
 from bot.storage import jobs, lines, memories, messages, outbox, salons, search_index
 

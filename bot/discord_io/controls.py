@@ -129,6 +129,12 @@ def filled(interaction: Interaction) -> dict[str, str]:
     return {field["custom_id"]: field.get("value") or next(iter(field.get("values") or ()), "") for field in fields}
 
 
+def uploaded(interaction: Interaction) -> list[discord.Attachment]:
+    """A submitted form's files. discord.py reads them only for a form that it has kept in memory."""
+    attachments = _data(interaction).get("resolved", {}).get("attachments", {})
+    return [discord.Attachment(data=each, state=interaction.client._connection) for each in attachments.values()]
+
+
 def _fields(components: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     for component in components:
         if "custom_id" in component:

@@ -7,20 +7,21 @@ from typing import Any
 
 import discord
 
-from bot.domain.line import Post
+from bot.domain.line import Offer, Post
 from bot.domain.prose import utf16_prefix
 from bot.domain.salon import Place
 from bot.scenes.delivery import Obstacle, Undeliverable, Voice
 from bot.scenes.house import House
 from bot.scenes.parts import same_text
 
-from . import channels
+from . import channels, courier
 from .channels import UNKNOWN_MESSAGE, UNKNOWN_WEBHOOK, Channel, obstacles
 from .gallery import Gallery
 from .names import webhook_name
 from .private_delivery import PrivateDelivery
 from .webhooks import NoWebhook, Webhooks
 
+MOST_PINGS = 100
 SLOW = 1.0
 """Seconds after which a reply shows the typing indicator."""
 
@@ -43,6 +44,12 @@ class DiscordDelivery(PrivateDelivery):
                         await channel.send(f"Characters will speak under my name for now. {cause}")
                         self._explained.add(channel.id)
             return Post(message_id=(await channel.send(_under_own_name(text, voice))).id)
+
+    async def offer(self, place: Place, text: str, offer: Offer) -> Post:
+        channel = await self._usable(place)
+        pings = discord.AllowedMentions(users=[discord.Object(each) for each in offer.ping_ids[:MOST_PINGS]])
+        with obstacles():
+            return Post(message_id=(await channel.send(text, view=courier.offered(offer), allowed_mentions=pings)).id)
 
     async def edit(self, place: Place, post: Post, text: str, voice: Voice | None) -> bool:
         channel = await self._usable(place)

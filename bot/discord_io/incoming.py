@@ -10,8 +10,8 @@ import discord
 from bot.characters.portraits import downscale
 from bot.domain.errors import BrokenFile
 from bot.domain.people import Person
+from bot.domain.prose import digest
 from bot.prompting.assembly import MOST_PICTURES
-from bot.scenes.delivery import digest
 from bot.scenes.intake import Enclosures, Incoming
 
 from . import uploads

@@ -13,7 +13,7 @@ from bot.prompting.brief import fill
 from bot.scenes import templates
 from bot.scenes.host import listed, mentions, plain
 from bot.scenes.house import House
-from bot.storage import held, informs
+from bot.storage import dispatches, held, informs
 from bot.turns.floor import awaited
 
 from . import channels
@@ -51,6 +51,9 @@ async def salon_status(house: House, salon: Salon, channel: Channel, *, for_gm: 
     ]
     if not salon.cast:
         lines.append("No character is seated.")
+    for dispatch in await dispatches.of_salon(house.db, salon.id) if salon.pending.dispatches else ():
+        if dispatch.asked_id is None:
+            lines.append(f"{plain(dispatch.character.name)}'s turn waits for its courier, who finds it in `/courier`.")
     if salon.cues:
         lines.append(f"Called on: {listed(names[cue.character_id] for cue in salon.cues)}.")
     if for_gm and salon.pending.informs:

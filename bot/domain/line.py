@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from .base import Noun
 
@@ -72,6 +73,17 @@ class Line(Noun):
     private: bool = False
     released: bool = False
     """A whisper that may be repeated aloud."""
+
+
+class Offer(Noun):
+    """What the buttons under a notice are for."""
+
+    kind: Literal["dispatch", "fallback"]
+    subject_id: int
+    """The dispatch, or the character whose provider failed."""
+    line_id: int | None = None
+    """The line that was to be said anew."""
+    ping_ids: tuple[int, ...] = ()
 
 
 class Post(Noun):

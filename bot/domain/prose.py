@@ -1,5 +1,6 @@
 """Small facts about written text: what shows, where a sentence ends, and how to close a gap."""
 
+import hashlib
 from collections.abc import Iterable
 
 import regex
@@ -64,3 +65,7 @@ def stitch(fragments: Iterable[str]) -> str:
         kept.append(words)
         gaps = [fragment[len(fragment.rstrip()) :]]
     return "".join(kept)
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()

@@ -9,6 +9,8 @@ from .request import Usage
 
 class TurnState(StrEnum):
     ASKING = "asking"
+    WAITING = "waiting"
+    """Its packet is with a courier."""
     HELD = "held"
     SAVED = "saved"
     CANCELLED = "cancelled"
@@ -43,6 +45,8 @@ class Cue(Noun):
     account_id: int
     line_id: int | None = None
     hint: str = ""
+    by_courier: bool = False
+    """Whatever the seat's profile."""
 
 
 class Player(Noun):

@@ -4,13 +4,15 @@ import difflib
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import ConfigDict, Field, HttpUrl, ValidationError
 from pydantic_core import ErrorDetails
 
 from bot.domain.base import Noun, name_key
 from bot.domain.errors import BrokenFile
+
+COURIER: Final = "courier"
 
 Price = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -40,6 +42,7 @@ class Sampling(Noun):
 class Table(Sampling):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, str_strip_whitespace=True)
 
+    transport: Literal["api", "courier"] | None = None
     model: Annotated[str, Field(pattern=r"^\S+$")] | None = None
     api_base: HttpUrl | None = None
     api_key_env: Annotated[str, Field(pattern=r"^[A-Z_][A-Z0-9_]*$")] | None = None
@@ -83,8 +86,6 @@ def read_tables(path: Path) -> dict[str, Table]:
 def _table(name: str, values: Any) -> Table:
     if not isinstance(values, dict):
         raise ValueError(f"`{name}` is not a profile. Put settings under a heading in single brackets, like [default].")
-    if name_key(name) == "courier":
-        raise ValueError(f"the name [{name}] is reserved. Call this profile something else.")
     # Discord shows a profile's name as a choice, and takes at most 100 characters for one.
     if not 0 < len(name.strip()) <= 100:
         raise ValueError("a profile's name takes 1 to 100 characters. Rename the one that does not.")
@@ -92,6 +93,14 @@ def _table(name: str, values: Any) -> Table:
         table = Table.model_validate(values)
     except ValidationError as error:
         raise ValueError(f"in [{name}], " + " Also, ".join(_explain(name, each) for each in error.errors())) from None
+    if name_key(name) == COURIER and table.transport is None:
+        table = table.model_copy(update={"transport": COURIER})
+    if table.transport == COURIER and (unused := sorted(table.model_fields_set - {"transport", "context_tokens"})):
+        raise ValueError(
+            f"[{name}] goes by Courier, which has no use for `{unused[0]}`. Remove it, or rename the profile."
+        )
+    if name_key(name) == COURIER and table.transport != COURIER:
+        raise ValueError(f"the name [{name}] is the Courier's. Call this profile something else.")
     if (table.input_usd_per_million is None) != (table.output_usd_per_million is None):
         raise ValueError(f"in [{name}], give both `input_usd_per_million` and `output_usd_per_million`, or neither.")
     return table

@@ -10,10 +10,11 @@ from bot.domain.errors import BrokenFile, SoireeError
 
 from .destinations import destination
 from .listings import Ceiling, Describe, Listing, unlisted
-from .profile_tables import Sampling, Table, read_tables
+from .profile_tables import COURIER, Sampling, Table, read_tables
 
 DEFAULT, UTILITY = "default", "utility"
 ASSUMED_CONTEXT_TOKENS = 16_000
+COURIER_CONTEXT_TOKENS = 64_000
 CLAUDE_CACHE_WRITE = 1.25
 """What Claude charges for a token that it caches, as a multiple of the input price."""
 
@@ -59,6 +60,8 @@ class Profile(Noun):
     @property
     def destination(self) -> str:
         """Where words go, fit to follow "are sent to" in a consent notice."""
+        if self.by_courier:
+            return "whichever model a courier carries it to"
         return destination(self.provider, self.model, self.api_base)
 
     def worst_usd(self, prompt_tokens: int, completion_tokens: int) -> float | None:
@@ -73,22 +76,30 @@ class Profile(Noun):
         return prompt_tokens * input_usd + completion_tokens * output_usd
 
 
+def _carried(name: str, context_tokens: int | None = None) -> Profile:
+    return Profile(name=name, model=COURIER, by_courier=True, context_tokens=context_tokens or COURIER_CONTEXT_TOKENS)
+
+
 class Profiles:
     def __init__(self, profiles: Iterable[Profile]) -> None:
         self._by_key = {name_key(profile.name): profile for profile in profiles}
+        self.courier = self._by_key.setdefault(COURIER, _carried(COURIER))
         self.names = [profile.name for profile in self._by_key.values()]
-        self.default = self._by_key.get(DEFAULT)
-        self.utility = self._by_key.get(UTILITY, self.default)
+        self.default = self._by_key.get(DEFAULT, self.courier)
+        self.utility = self._by_key.get(UTILITY, None if self.default.by_courier else self.default)
         self._chains = {key: self._follow(profile) for key, profile in self._by_key.items()}
 
     def get(self, name: str | None) -> Profile:
         """The profile of that name, in any letter case; None is the default."""
-        if profile := self._by_key.get(DEFAULT if name is None else name_key(name)):
+        if profile := self._find(name):
             return profile
-        known = f"The profiles are: {', '.join(self.names)}." if self.names else "There are no profiles yet."
-        if name is None:
-            raise SoireeError(f"There is no default model: the operator sets one with SOIREE_MODEL. {known}")
-        raise SoireeError(f"There is no profile called “{name[:100]}”. {known}")
+        raise SoireeError(f"There is no profile called “{name or '':.100}”. The profiles are: {', '.join(self.names)}.")
+
+    def is_courier(self, name: str | None) -> bool:
+        return bool((profile := self._find(name)) and profile.by_courier)
+
+    def _find(self, name: str | None) -> Profile | None:
+        return self.default if name is None or name_key(name) == DEFAULT else self._by_key.get(name_key(name))
 
     def chain(self, name: str | None) -> list[Profile]:
         """The profile, then its fallbacks in the order in which to try them."""
@@ -102,6 +113,8 @@ class Profiles:
                 raise SoireeError(
                     f"in [{chain[-1].name}], `fallback` names no profile. Use one of: {', '.join(self.names)}."
                 )
+            if following.by_courier:  # A GM picks that one, on the failure's notice.
+                break
             if following in chain:
                 loop = " → ".join(profile.name for profile in (*chain, following))
                 raise SoireeError(f"the fallbacks go round in a loop ({loop}). Remove one `fallback`.")
@@ -115,18 +128,23 @@ def load_profiles(path: Path, model: str | None, utility_model: str | None, desc
     from_variables = set()
     for name, named in ((UTILITY, utility_model), (DEFAULT, model)):
         table = tables.pop(name, None)
-        if named and not (table and table.model):
+        if named and not (table and (table.model or table.transport == COURIER)):
             table = (table or Table()).model_copy(update={"model": named})
             from_variables.add(name)
         if table:
             tables = {name: table} | tables
-    if UTILITY in tables and DEFAULT in tables and not tables[UTILITY].model:
+    if UTILITY in tables and tables[UTILITY].transport == COURIER:
+        raise BrokenFile(str(path), f"[{UTILITY}] cannot go by Courier. Give it a model, or remove it.")
+    if UTILITY in tables and DEFAULT in tables and tables[DEFAULT].model and not tables[UTILITY].model:
         # The staff then use the voice, so they need its address and key too.
         changes = {key: value for key, value in tables[UTILITY] if value is not None}
         tables[UTILITY] = tables[DEFAULT].model_copy(update={"fallback": None} | changes)
 
     profiles = []
     for name, table in tables.items():
+        if table.transport == COURIER:
+            profiles.append(_carried(name, table.context_tokens))
+            continue
         if not table.model:
             otherwise = f", or set {_VARIABLES[name]}" if name in _VARIABLES else ""
             raise BrokenFile(str(path), f'[{name}] names no model. Add a line like model = "provider/name"{otherwise}.')
@@ -153,8 +171,9 @@ def load_profiles(path: Path, model: str | None, utility_model: str | None, desc
 
 
 def names_model(path: Path, profile: str) -> bool:
-    """Whether the file itself gives that profile a model."""
-    return any(name_key(name) == profile and table.model for name, table in read_tables(path).items())
+    """Whether the file itself gives that profile a model, or the Courier."""
+    tables = read_tables(path).items()
+    return any(name_key(name) == profile and (table.model or table.transport == COURIER) for name, table in tables)
 
 
 def _full_name(model: str, provider: str) -> str:

@@ -82,8 +82,7 @@ class LiteLLM:
         get_ssl_configuration()
         self._litellm.token_counter(text="Hello")
         request = Request(messages=(Message(role="user", text="Hello"),), max_tokens=16)
-        for name in profiles.names:
-            profile = profiles.get(name)
+        for profile in (each for each in map(profiles.get, profiles.names) if not each.by_courier):
             self._introduce(profile)
             # A profile that cannot work says why at its first real call.
             with contextlib.suppress(Exception):

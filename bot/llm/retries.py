@@ -48,6 +48,8 @@ class Models:
 
     async def ask(self, profiles: Sequence[Profile], compose: Compose, bill: Bill) -> Answer:
         """Try each profile in turn. If all fail, the first one's failure is raised."""
+        if profiles[0].by_courier:
+            raise ModelFailure(Fault.SET_UP, f"That needs a model, and the profile {profiles[0].name} goes by Courier.")
         failures = []
         for profile in profiles:
             try:

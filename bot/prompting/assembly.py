@@ -98,7 +98,7 @@ def _entries(brief: Brief, pictures: Sequence[tuple[int, bytes]]) -> list[_Entry
         shown = tuple(jpeg for line_id, jpeg in pictures if line_id == line.id)
         return _Entry(False, brief.labels.labelled(line) + ("" if shown else f" {render('unseen')}"), shown)
 
-    return [entry(line) for line in as_heard(brief.lines)]
+    return [entry(line) for line in as_heard(brief.lines) if line.id not in brief.held_ids]
 
 
 def _newest_that_fit(entries: list[_Entry], room: int) -> list[_Entry]:

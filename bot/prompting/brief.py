@@ -65,6 +65,8 @@ class Brief:
     """The whisper or question that this turn replies to. None for an ordinary turn."""
     let_slip: bool = False
     """Its last attempt gave a secret away."""
+    held_ids: frozenset[int] = frozenset()
+    """Lines that its reader has from an earlier packet, and is not told again."""
     tools: Sequence[Tool] = ()
     rounds: Sequence[Round] = ()
 

@@ -6,12 +6,14 @@ from itertools import count
 
 from bot.domain.line import TABLE, Line
 from bot.domain.salon import Salon, State
+from bot.domain.turn import CueKind
 from bot.storage import salons, turns, views
 from bot.turns import order
 from bot.turns.order import Move
 
 from . import company, errands, outbox, patience, staff
 from .confidences import private_post
+from .courier import dispatching
 from .delivery import Obstacle
 from .house import House
 from .turn import Turn
@@ -70,6 +72,14 @@ async def _step(house: House, salon_id: int) -> bool:
         private_post.wake(house, salon_id)
     if salon.has_undelivered:
         return True
+    if salon.pending.dispatches:
+        waiting = await dispatching.still_waiting(house, salon)
+        if waiting is None:
+            return True
+        if any(each.asked_id is None for each in waiting):
+            salon = _while_carried(house, salon)
+            if not (salon.cues or (salon.pending.errands and salon.state == State.OPEN)):
+                return False
     if salon.pending.errands and salon.state == State.OPEN:
         await errands.run_next(house, salon)
         return True
@@ -90,7 +100,10 @@ async def _step(house: House, salon_id: int) -> bool:
 
     seat = salon.seat_of(move.speaker)
     if seat and seat.character.id in sheets and (seat.present or move.regenerates):
-        await Turn(house, salon, seat, sheets, table, move).take()
+        if dispatching.is_carried(house, seat, move.cue):
+            await dispatching.set_down(house, salon, seat, move)
+        else:
+            await Turn(house, salon, seat, sheets, table, move).take()
     else:
         async with house.db.transaction() as tx:
             if move.cue:
@@ -98,6 +111,13 @@ async def _step(house: House, salon_id: int) -> bool:
             else:
                 await salons.change(tx, salon_id, floor=move.floor.model_dump_json())
     return True
+
+
+def _while_carried(house: House, salon: Salon) -> Salon:
+    """The story stands still until the reply lands, but a model may say an earlier line anew."""
+    cues = (cue for cue in salon.cues if cue.kind == CueKind.REGENERATE)
+    mending = [cue for cue in cues if not dispatching.is_carried(house, salon.seat_of(cue.character_id), cue)]
+    return salon.model_copy(update={"cues": tuple(mending)})
 
 
 async def _holds_back(house: House, salon: Salon, news: Sequence[Line], move: Move) -> bool:

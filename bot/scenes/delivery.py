@@ -1,6 +1,5 @@
 """What a scene needs of Discord."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from enum import Enum, auto
@@ -8,15 +7,11 @@ from typing import NamedTuple, Protocol
 
 from bot.domain.character import Character
 from bot.domain.errors import SoireeError
-from bot.domain.line import Post
+from bot.domain.line import Offer, Post
 from bot.domain.salon import Place, Salon
 
 PART = 1900
 """The length of one post. It leaves room for a name, for where there is no webhook to carry it."""
-
-
-def digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
 
 
 class Voice(NamedTuple):
@@ -46,6 +41,9 @@ class Delivery(Protocol):
     """With no voice, the Host speaks. What touches a channel raises Undeliverable."""
 
     async def post(self, place: Place, text: str, voice: Voice | None) -> Post: ...
+
+    async def offer(self, place: Place, text: str, offer: Offer) -> Post:
+        """A notice with buttons."""
 
     async def edit(self, place: Place, post: Post, text: str, voice: Voice | None) -> bool:
         """False if the message can no longer be edited."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.domain.character import Sheet
+from bot.domain.character import Character, Sheet
 from bot.domain.confidence import Errand
 from bot.domain.errors import SoireeError
 from bot.domain.line import Line, Viewer, Way
@@ -13,8 +13,10 @@ from bot.storage.database import Transaction
 
 from . import briefing, host, incidents, turn
 from .confidences import saving
+from .courier import dispatching
 from .house import House
 from .speaking import replying
+from .speaking.replying import Reply
 
 
 async def run_next(house: House, salon: Salon) -> None:
@@ -25,40 +27,47 @@ async def run_next(house: House, salon: Salon) -> None:
     try:
         if asked is None:
             raise SoireeError("The line is gone.")
-        await _answer(house, salon, errand, asked)
+        if dispatching.is_carried(house, salon.seat_of(errand.character.id)):
+            await dispatching.set_down_privately(house, salon, errand, asked)
+        else:
+            await _answer(house, salon, errand, asked)
     except Exception as error:
         cause = str(error) if isinstance(error, SoireeError) else incidents.report(error)
         async with house.db.transaction() as tx:
             await turns.cancel_asking(tx, salon.id)
             await confidences.finish_errand(tx, errand)
             if asked:
-                await _tell(house, tx, salon, asked, f"{host.plain(errand.character.name)} cannot answer. {cause}")
+                await tell(house, tx, salon, asked, f"{host.plain(errand.character.name)} cannot answer. {cause}")
 
 
 async def _answer(house: House, salon: Salon, errand: Errand, asked: Line) -> None:
-    brief, sheets = await _brief(house, salon, errand, asked)
+    brief, sheets = await brief_for(house, salon, errand.character, asked)
     turn_id = await turn.begin(house, brief, [asked.account_id] if asked.account_id else [])
     reply = await replying.reply(house, brief, sheets, turn_id)
     async with house.db.transaction() as tx:
-        await turn.save(house, tx, brief, reply)
+        await conclude(house, tx, brief, reply)
         await confidences.finish_errand(tx, errand)
-        if not reply.speech.text:
-            await _tell(house, tx, salon, asked, f"{host.plain(errand.character.name)} gives no answer.")
 
 
-async def _brief(house: House, salon: Salon, errand: Errand, asked: Line) -> tuple[Brief, dict[int, Sheet]]:
+async def conclude(house: House, tx: Transaction, brief: Brief, reply: Reply) -> None:
+    await turn.save(house, tx, brief, reply)
+    if brief.answering and not reply.speech.text:
+        await tell(house, tx, brief.salon, brief.answering, f"{host.plain(brief.seat.character.name)} gives no answer.")
+
+
+async def brief_for(house: House, salon: Salon, character: Character, asked: Line) -> tuple[Brief, dict[int, Sheet]]:
     if asked.way == Way.QUESTION:
-        return await briefing.for_question(house, salon, errand.character, asked), {}
-    seat = salon.seat_of(errand.character.id)
+        return await briefing.for_question(house, salon, character, asked), {}
+    seat = salon.seat_of(character.id)
     if seat is None or not seat.present:
         raise SoireeError("They have left the scene.")
-    await house.cast.sheet(errand.character)  # so that a broken vault is named
+    await house.cast.sheet(character)  # so that a broken vault is named
     loaded = await house.cast.sheets([each.character for each in salon.present])
     sheets = {character_id: sheet for character_id, sheet in loaded.items() if isinstance(sheet, Sheet)}
     return replace(await briefing.for_seat(house, salon, seat, sheets), answering=asked), sheets
 
 
-async def _tell(house: House, tx: Transaction, salon: Salon, asked: Line, text: str) -> None:
+async def tell(house: House, tx: Transaction, salon: Salon, asked: Line, text: str) -> None:
     """As privately as it was asked."""
     if asked.private and asked.account_id:
         await saving.tell_player(house, tx, salon, asked.account_id, text, answers=asked.id)

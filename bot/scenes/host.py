@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from bot.domain.line import HOST, Kind
+from bot.domain.line import HOST, Kind, Offer
 from bot.domain.salon import Salon
 from bot.llm.budgets import amount, describe
 from bot.storage import campaigns, lines, salons
@@ -34,14 +34,18 @@ async def announce(house: House, tx: Transaction, salon_id: int, text: str) -> N
     await lines.add(tx, salon_id, Kind.HOST, HOST, text, house.clock())
 
 
-async def notice(house: House, tx: Transaction, salon_id: int, text: str) -> None:
+async def notice(house: House, tx: Transaction, salon_id: int, text: str, offer: Offer | None = None) -> int | None:
     """For the people at the table only."""
-    await lines.add(tx, salon_id, Kind.NOTICE, HOST, text, house.clock())
+    return await lines.add(
+        tx, salon_id, Kind.NOTICE, HOST, text, house.clock(), offer=offer and offer.model_dump_json()
+    )
 
 
-async def notice_once(house: House, tx: Transaction, salon: Salon, topic: str, until: datetime, text: str) -> None:
+async def notice_once(
+    house: House, tx: Transaction, salon: Salon, topic: str, until: datetime, text: str, offer: Offer | None = None
+) -> None:
     if await salons.first_mention(tx, salon, topic, house.clock().timestamp(), until.timestamp()):
-        await notice(house, tx, salon.id, text)
+        await notice(house, tx, salon.id, text, offer)
 
 
 async def warn_of_spending(house: House, tx: Transaction, salon: Salon) -> None:
@@ -60,13 +64,15 @@ async def disclose(house: House, tx: Transaction, campaign_id: int) -> list[int]
     names = await campaigns.profiles_in_use(tx, campaign_id)
     names |= {profile.name for profile in (profiles.default, profiles.utility) if profile}
     destinations = {profile.destination for name in names if name in profiles.names for profile in profiles.chain(name)}
-    told = []
-    for salon in await salons.of_campaign(tx, campaign_id):
+    running, told = await salons.of_campaign(tx, campaign_id), []
+    carriers = sorted({seat.courier_id for salon in running for seat in salon.cast if seat.courier_id})
+    carried = f"Couriers ({mentions(carriers)}) can read all that their characters know. " * bool(carriers)
+    for salon in running:
         text = (
             f"What is said in character here is stored by this bot's operator and sent to "
             f"{listed(sorted(destinations))}. The game masters ({mentions(salon.campaign.gm_ids)}) can read "
             f"every whisper and letter{', which are also copied to a staff channel' * bool(salon.feed_channel_id)}. "
-            "To watch without your words being stored or sent, use `/privacy`."
+            f"{carried}To watch without your words being stored or sent, use `/privacy`."
         )
         if text != salon.disclosure:
             await salons.change(tx, salon.id, disclosure=text)

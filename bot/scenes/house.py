@@ -25,6 +25,7 @@ from bot.turns.pacing import RateLimit
 
 from .delivery import Delivery
 from .director import Director
+from .lore.library import Library
 from .workers import Workers
 
 INTERRUPTIONS_PER_MINUTE = 3
@@ -50,6 +51,7 @@ class House:
     ) -> None:
         self.db, self.profiles, self.caps, self.clock, self.chance = db, profiles, caps, clock, chance
         self.cast = Cast(db, home / "vaults")
+        self.lore = Library(db, self.cast)
         self.models = Models(Gate(db, provider, clock))
         clerk = Clerk(self.models, profiles.chain(profiles.utility.name)) if profiles.utility else None
         self.embedder = embedder

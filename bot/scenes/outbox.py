@@ -4,12 +4,13 @@ import asyncio
 import logging
 
 from bot.domain.line import HOST, TABLE, Kind, Post
+from bot.domain.prose import digest
 from bot.domain.salon import Place, State
 from bot.storage import lines, messages, outbox, salons, views
 from bot.storage.outbox import Parcel
 
 from . import host
-from .delivery import PART, Obstacle, Undeliverable, Voice, digest
+from .delivery import PART, Obstacle, Undeliverable, Voice
 from .house import House
 from .parts import same_text, split_text
 
@@ -91,7 +92,11 @@ async def _deliver(house: House, parcel: Parcel) -> bool:
                 await host.notice(house, tx, parcel.salon_id, text)
 
     for number, part in enumerate(parts[kept:], kept + 1):
-        await record(await delivery.post(place, part, voice), part, last=number == len(parts))
+        last = number == len(parts)
+        posted = (
+            delivery.offer(place, part, parcel.offer) if parcel.offer and last else delivery.post(place, part, voice)
+        )
+        await record(await posted, part, last=last)
     if kept == len(parts):
         async with house.db.transaction() as tx:
             await outbox.delivered(tx, parcel)

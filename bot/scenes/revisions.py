@@ -6,7 +6,7 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import GAME_MASTER, TABLE, Kind, Line, Post, Way
 from bot.domain.people import Person
 from bot.domain.salon import Salon
-from bot.storage import confidences, lines, messages, salons, turns, views
+from bot.storage import confidences, dispatches, lines, messages, salons, turns, views
 from bot.storage.database import Reader, Transaction
 from bot.turns import floor as floors
 
@@ -124,6 +124,7 @@ async def rewind(house: House, salon: Salon, first_id: int, last_id: int) -> Non
         floor = floors.start_afresh((await salons.get(tx, salon.id)).floor)
         await salons.change(tx, salon.id, floor=floor.model_dump_json())
         await turns.drop_cues(tx, salon.id)
+        await dispatches.remove_public(tx, salon.id)
         count = "The last line is" if len(undone) == 1 else f"The last {len(undone)} lines are"
         await host.notice(house, tx, salon.id, f"The story is rewound. {count} undone, even if still in view.")
     await conductor.proceed(house, salon.id)

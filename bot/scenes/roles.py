@@ -29,6 +29,18 @@ def runs(person: Person, server: Server, campaign: Campaign) -> bool:
     return is_gm(person, server) and person.account_id in campaign.gm_ids
 
 
+def carries(person: Person, salon: Salon, character_id: int) -> bool:
+    seat = salon.seat_of(character_id)
+    return runs(person, salon.server, salon.campaign) or bool(seat and seat.courier_id == person.account_id)
+
+
+def check_carries(person: Person, salon: Salon, character_id: int) -> None:
+    if not carries(person, salon, character_id):
+        raise NotAllowed(
+            "That is for this character's courier, or a game master of the campaign. The turn still waits."
+        )
+
+
 def check(role: Role, person: Person, server: Server, salon: Salon | None) -> None:
     match role:
         case Role.ANYONE:

@@ -18,6 +18,10 @@ Values = Sequence[Any] | Mapping[str, Any]
 READERS = 3
 
 
+class InUse(SoireeError):
+    """Another process holds the data folder."""
+
+
 class Reader(Protocol):
     async def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]: ...
 
@@ -81,7 +85,7 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
         try:
             stack.enter_context(FileLock(home / "soiree.lock", blocking=False))
         except Timeout:
-            raise SoireeError(
+            raise InUse(
                 f"Another Soirée is running on {home}. Stop it first, or give this one its own SOIREE_HOME."
             ) from None
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from bot.domain.line import Audience, Kind
+from bot.domain.line import Audience, Kind, Offer
 from bot.domain.salon import Salon
 
 from . import audiences, confidences, held, turns
@@ -75,6 +75,15 @@ async def overwrite(tx: Transaction, line_id: int, text: str, **details: Any) ->
     await tx.update("lines", line_id, text=text, **{"pictures": 0} | details)
     await tx.run("DELETE FROM versions WHERE line_id = ?", (line_id,))
     await tx.run("DELETE FROM pictures WHERE line_id = ?", (line_id,))
+
+
+async def take_offer(tx: Transaction, salon_id: int, line_id: int) -> Offer | None:
+    """Its notice is struck, so that it is taken up only once."""
+    sql = "SELECT offer FROM lines WHERE id = ? AND salon_id = ? AND offer IS NOT NULL AND NOT struck"
+    for [offer] in await tx.rows(sql, (line_id, salon_id)):
+        await strike(tx, line_id)
+        return Offer.model_validate_json(offer)
+    return None
 
 
 async def strike(tx: Transaction, line_id: int) -> None:

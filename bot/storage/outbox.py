@@ -2,7 +2,7 @@
 
 from bot.domain.base import Noun
 from bot.domain.character import Character
-from bot.domain.line import Kind, Post
+from bot.domain.line import Kind, Offer, Post
 from bot.domain.salon import Place
 
 from .database import Reader, Transaction
@@ -20,6 +20,7 @@ class Parcel(Noun):
     superseded: tuple[str, ...]
     """What the line said before each change while it waited."""
     unsure: bool
+    offer: Offer | None
 
 
 async def waiting(db: Reader, salon_id: int) -> list[Parcel]:
@@ -27,7 +28,7 @@ async def waiting(db: Reader, salon_id: int) -> list[Parcel]:
         """SELECT json_object(
             'salon_id', s.id, 'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id),
             'line_id', l.id, 'kind', l.kind, 'speaker', l.speaker, 'text', l.text,
-            'superseded', json(o.superseded), 'unsure', o.unsure,
+            'superseded', json(o.superseded), 'unsure', o.unsure, 'offer', json(l.offer),
             'character', json((SELECT json_object('id', id, 'server_id', server_id, 'name', name, 'folder', folder)
                 FROM characters WHERE id = l.character_id)),
             'posts', json((SELECT json_group_array(json_object(

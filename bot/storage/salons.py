@@ -28,7 +28,7 @@ _SALON = f"""SELECT json_object(
             WHERE salon_id = s.id ORDER BY seats.id))),
     'cues', json((SELECT json_group_array(json_object(
         'id', id, 'kind', kind, 'character_id', character_id, 'account_id', account_id, 'line_id', line_id,
-        'hint', hint)) FROM (SELECT * FROM cues WHERE salon_id = s.id ORDER BY id))),
+        'hint', hint, 'by_courier', by_courier)) FROM (SELECT * FROM cues WHERE salon_id = s.id ORDER BY id))),
     'feed_channel_id', s.feed_channel_id, 'unattended', s.unattended,
     'purse', json((SELECT json_object('run_id', run_id, 'usd', usd) FROM enclaves WHERE salon_id = s.id AND run_id)),
     'pending', json_object(

@@ -12,22 +12,31 @@ from .database import Reader, Transaction
 
 
 async def begin(
-    tx: Transaction, salon: Salon, character_id: int, input_ids: Sequence[int], asker_ids: Sequence[int], now: datetime
+    tx: Transaction,
+    salon: Salon,
+    character_id: int,
+    input_ids: Sequence[int],
+    asker_ids: Sequence[int],
+    now: datetime,
+    state: TurnState = TurnState.ASKING,
 ) -> int:
     return await tx.insert(
         "turns",
         server_id=salon.server.id,
         salon_id=salon.id,
         character_id=character_id,
-        state=TurnState.ASKING,
+        state=state,
         input_ids=json.dumps(input_ids),
         asker_ids=json.dumps(asker_ids),
         began_at=now.timestamp(),
     )
 
 
-async def save(tx: Transaction, salon: Salon, turn_id: int, profile: str, prompt: str) -> None:
+async def save(tx: Transaction, turn_id: int, profile: str) -> None:
     await tx.update("turns", turn_id, state=TurnState.SAVED, profile=profile)
+
+
+async def keep_prompt(tx: Transaction, salon: Salon, turn_id: int, prompt: str) -> None:
     await tx.insert("prompts", turn_id=turn_id, server_id=salon.server.id, salon_id=salon.id, text=prompt)
 
 
@@ -67,18 +76,26 @@ async def get(db: Reader, turn_id: int) -> Turn:
 
 
 async def add_cue(
-    tx: Transaction, salon: Salon, kind: CueKind, character_id: int, account_id: int, line_id: int | None, hint: str
+    tx: Transaction,
+    salon: Salon,
+    kind: CueKind,
+    character_id: int,
+    account_id: int,
+    line_id: int | None,
+    hint: str,
+    *,
+    by_courier: bool = False,
 ) -> bool:
     """False if the same turn is already asked for."""
     return bool(
         await tx.rows(
-            """INSERT INTO cues (server_id, salon_id, kind, character_id, account_id, line_id, hint)
-            SELECT :server, :salon, :kind, :character, :account, :line, :hint WHERE NOT EXISTS (
+            """INSERT INTO cues (server_id, salon_id, kind, character_id, account_id, line_id, hint, by_courier)
+            SELECT :server, :salon, :kind, :character, :account, :line, :hint, :by_courier WHERE NOT EXISTS (
                 SELECT 1 FROM cues
                 WHERE salon_id = :salon AND kind = :kind AND character_id = :character AND line_id IS :line)
             RETURNING id""",
             {"server": salon.server.id, "salon": salon.id, "kind": kind, "character": character_id}
-            | {"account": account_id, "line": line_id, "hint": hint},
+            | {"account": account_id, "line": line_id, "hint": hint, "by_courier": by_courier},
         )
     )
 

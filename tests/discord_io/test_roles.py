@@ -26,6 +26,7 @@ OPEN_TO_PLAYERS = {
     *("help", "privacy", "persona set", "persona show", "persona clear", "nudge", "recap", "salon status"),
     *("line regenerate", "line version", "Regenerate", "look-on", "again", "hint", "hint-form", "earlier"),
     *("whisper", "mail", "ask", "inbox", "whispers release"),
+    *("courier", "dispatches", "packet", "paste", "paste-form", "cancel-dispatch"),
 }
 OPEN_TO_MODERATORS = {"salon pause", "salon resume", "line strike"}
 

@@ -9,12 +9,12 @@ from random import Random
 from bot.characters.cards import blank_card
 from bot.domain.line import Post
 from bot.domain.people import Person
+from bot.domain.prose import digest
 from bot.domain.salon import Place
 from bot.llm.budgets import Caps
 from bot.llm.profiles import Profile, Profiles
 from bot.scenes import conductor, cues, intake, revisions, running, seating
 from bot.scenes.campaigns import Room
-from bot.scenes.delivery import digest
 from bot.scenes.house import House
 from bot.scenes.intake import Enclosures, Incoming
 from bot.storage import messages, salons
@@ -50,6 +50,9 @@ class Channels:
         shown = Shown(next(self.ids), place.channel_id, voice and voice.name, text)
         self.shown[shown.id] = shown
         return Post(message_id=shown.id)
+
+    async def offer(self, place, text, offer):
+        return await self.post(place, text, None)
 
     async def edit(self, place, post, text, voice):
         if shown := self.shown.get(post.message_id):

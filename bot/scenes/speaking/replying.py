@@ -10,7 +10,7 @@ from bot.domain.character import Sheet
 from bot.domain.confidence import Party, Speech
 from bot.domain.errors import SoireeError
 from bot.domain.line import Kind, Line, Way
-from bot.domain.spending import Bill
+from bot.llm.profiles import Profile
 from bot.llm.retries import Answer
 from bot.prompting.brief import Brief
 from bot.storage import characters
@@ -20,6 +20,7 @@ from ..house import House
 from . import covers, voice
 from .covers import Blown
 from .toolbox import Toolbox
+from .voice import Draft
 
 
 class Reply(NamedTuple):
@@ -31,23 +32,52 @@ class Reply(NamedTuple):
 async def reply(
     house: House, brief: Brief, sheets: Mapping[int, Sheet], turn_id: int, *, replaces: int | None = None
 ) -> Reply:
-    salon, character_id, asked = brief.salon, brief.seat.character.id, brief.answering
-    bill = house.bill(salon, "voice", character_id, turn_id)
-    cast = [Party(name=sheet.name, character_id=key, aliases=sheet.names) for key, sheet in sheets.items()]
-    cast = [each for each in cast if each.character_id != character_id and _is_present(brief, each)]
-    # A line that is said anew has had its tools' effects, and Carina's answerer is not in the room.
-    consult = None if replaces or (asked and asked.way == Way.QUESTION) else partial(_consult, house, brief, bill)
-    in_private = asked is not None and asked.private
-
-    with nullcontext() if in_private else house.delivery.typing(salon.place):
+    salon = brief.salon
+    bill = house.bill(salon, "voice", brief.seat.character.id, turn_id)
+    with nullcontext() if _is_private(brief) else house.delivery.typing(salon.place):
         for let_slip in (False, True):
             attempt = replace(brief, let_slip=True) if let_slip else brief
-            toolbox = Toolbox(house, attempt, cast, consult)
+            toolbox = toolbox_for(house, attempt, sheets, turn_id, replaces)
             draft = await voice.draft(house, attempt, bill, toolbox)
-            blown = None if in_private else await covers.check(house, brief, draft)
-            if not blown:
+            guarded = await _guarded(house, brief, toolbox, draft, turn_id, replaces)
+            if not guarded.blown:
                 break
+    return guarded
 
+
+async def carried(
+    house: House,
+    brief: Brief,
+    sheets: Mapping[int, Sheet],
+    turn_id: int,
+    profile: Profile,
+    text: str,
+    *,
+    replaces: int | None,
+) -> Reply:
+    toolbox = toolbox_for(house, brief, sheets, turn_id, replaces)
+    return await _guarded(house, brief, toolbox, await voice.carried(brief, toolbox, profile, text), turn_id, replaces)
+
+
+def toolbox_for(
+    house: House, brief: Brief, sheets: Mapping[int, Sheet], turn_id: int | None, replaces: int | None
+) -> Toolbox:
+    cast = [Party(name=sheet.name, character_id=key, aliases=sheet.names) for key, sheet in sheets.items()]
+    cast = [each for each in cast if each.character_id != brief.seat.character.id and _is_present(brief, each)]
+    # A line that is said anew has had its tools' effects, and Carina's answerer is not in the room.
+    has_tools = not replaces and not (brief.answering and brief.answering.way == Way.QUESTION)
+    return Toolbox(house, brief, cast, partial(_consult, house, brief, turn_id) if has_tools else None)
+
+
+def _is_private(brief: Brief) -> bool:
+    return brief.answering is not None and brief.answering.private
+
+
+async def _guarded(
+    house: House, brief: Brief, toolbox: Toolbox, draft: Draft, turn_id: int, replaces: int | None
+) -> Reply:
+    asked, in_private = brief.answering, _is_private(brief)
+    blown = None if in_private else await covers.check(house, brief, draft)
     text, confidences = draft.text, draft.confidences
     if asked and in_private:
         # Whispering back is the answer itself, however the model put it.
@@ -75,7 +105,7 @@ def _is_present(brief: Brief, party: Party) -> bool:
     return bool(seat and seat.present)
 
 
-async def _consult(house: House, asking: Brief, bill: Bill, asker: Party, to: Party, text: str) -> str:
+async def _consult(house: House, asking: Brief, turn_id: int | None, asker: Party, to: Party, text: str) -> str:
     """The exchange goes on record with the asker's reply, or not at all."""
     salon = asking.salon
     answerer = await characters.get(house.db, salon.server.id, to.character_id or 0)
@@ -96,9 +126,7 @@ async def _consult(house: House, asking: Brief, bill: Bill, asker: Party, to: Pa
         private=True,
     )
     brief = await briefing.for_question(house, salon, answerer, question)
-    draft = await voice.draft(
-        house, brief, bill.model_copy(update={"character_id": answerer.id}), Toolbox(house, brief)
-    )
+    draft = await voice.draft(house, brief, house.bill(salon, "voice", answerer.id, turn_id), Toolbox(house, brief))
     if not draft.text:
         raise SoireeError(f"{to.name} gave no answer.")
     return draft.text

@@ -1,17 +1,19 @@
 """Asking a character's model for one reply, through as many rounds of tools as it needs."""
 
+import asyncio
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from bot.domain.confidence import Confidence
 from bot.domain.errors import SoireeError
-from bot.domain.request import Completion, ToolCall
+from bot.domain.request import Completion, Request, ToolCall
 from bot.domain.spending import Bill
 from bot.llm import written_calls
 from bot.llm.cleaning import Cleaned, clean_reply, strip_reasoning
 from bot.llm.discretion import take_whispers
 from bot.llm.failures import Fault, ModelFailure
+from bot.llm.profiles import Profile
 from bot.llm.retries import Answer
 from bot.prompting.assembly import compose
 from bot.prompting.brief import Brief, Round
@@ -54,6 +56,19 @@ async def draft(house: House, brief: Brief, bill: Bill, toolbox: Toolbox) -> Dra
             raise SoireeError(_why_empty(answer.completion, called=bool(calls)))
         else:
             brief = replace(brief, second_try=True)
+
+
+async def carried(brief: Brief, toolbox: Toolbox, profile: Profile, text: str) -> Draft:
+    """A pasted reply has one round. What a model would be asked to mend goes back to its carrier."""
+    completion = Completion(text=text)
+    cleaned, calls = await asyncio.to_thread(_take_apart, completion, brief, toolbox)
+    for call in calls:
+        if (result := await toolbox.run(call)).failed:
+            raise SoireeError(f"A whisper or tool call in that reply failed. {result.text} Mend it, and paste again.")
+    if not (cleaned.text or cleaned.passed or calls):
+        raise SoireeError(f"That holds no words of {brief.sheet.name}'s. Paste what the model answered.")
+    answer = Answer(profile=profile, request=Request(messages=(), max_tokens=0), completion=completion)
+    return Draft("" if cleaned.passed else cleaned.text, tuple(toolbox.confidences), answer)
 
 
 def _take_apart(completion: Completion, brief: Brief, toolbox: Toolbox) -> tuple[Cleaned, list[ToolCall]]:
