@@ -4,17 +4,25 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import controls, suggestions
+from bot.discord_io import controls, drafts, suggestions, uploads
 from bot.discord_io.answers import Interaction, answer, defer
 from bot.discord_io.incoming import person_of
 from bot.discord_io.visits import Visit, needs
+from bot.domain.character import MAX_NAME
 from bot.domain.errors import SoireeError
-from bot.scenes import campaigns, roles
+from bot.scenes import campaigns, roles, templates
 from bot.scenes.confidences import carina
 from bot.scenes.host import listed, mentions, plain
 from bot.scenes.roles import Role
 from bot.storage import campaigns as stored
 from bot.storage import salons
+
+
+@suggestions.guarded
+async def _scenarios(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    visit = Visit.of(interaction)
+    known = await stored.scenarios(visit.house.db, visit.salon.campaign.id)
+    return suggestions.matching((each.name for each in known), typed)
 
 
 class CampaignCommands(commands.GroupCog, name="campaign", description="The campaign that this Salon belongs to"):
@@ -32,11 +40,49 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="The camp
         await answer(interaction, "\n".join(lines) or "You run no campaign yet. `/salon open` starts one.")
 
     @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
-    async def instructions(self, interaction: Interaction) -> None:
+    @app_commands.describe(file=drafts.IN_PLACE_OF_FORM)
+    async def instructions(self, interaction: Interaction, file: discord.Attachment | None = None) -> None:
         """Write what every character in this campaign is told: setting, tone, house rules"""
+        if file:
+            await defer(interaction)
+            await _instruct(interaction, await uploads.read_text(file, drafts.LONGEST_FILE))
+            return
         campaign = Visit.of(interaction).salon.campaign
-        box = {"Instructions": controls.text_box("text", campaign.instructions)}
+        box = {"Instructions": drafts.box(campaign.instructions)}
         await controls.open_form(interaction, campaign.name, _save_instructions.id(campaign.id), box)
+
+    @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
+    @app_commands.describe(name="The scenario's name, old or new", default="Whether new Salons start with it")
+    @app_commands.autocomplete(name=_scenarios)
+    async def scenario(
+        self, interaction: Interaction, name: app_commands.Range[str, 1, MAX_NAME], default: bool | None = None
+    ) -> None:
+        """Write a scenario that any Salon of this campaign can take up"""
+        visit = Visit.of(interaction)
+        old = await campaigns.scenario(visit.house.db, visit.salon, name)
+        fields = {
+            "Name (another one makes a copy)": controls.text_box(
+                "name", old.name if old else name, limit=MAX_NAME, required=True
+            ),
+            "Scenario (empty it to delete it)": drafts.box(old.text if old else ""),
+        }
+        form_id = _save_scenario.id(visit.salon.campaign.id, "" if default is None else int(default))
+        await controls.open_form(interaction, visit.salon.campaign.name, form_id, fields)
+
+    @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
+    async def show(self, interaction: Interaction) -> None:
+        """Read what this campaign's Salons share: instructions, marks and scenarios"""
+        visit = Visit.of(interaction)
+        campaign = visit.salon.campaign
+        parts = [
+            f"## {plain(campaign.name)}\n{templates.described(campaign.template)}",
+            f"**Instructions**\n{campaign.instructions or 'None. `/campaign instructions` writes them.'}",
+            *(
+                f"**Scenario: {plain(each.name)}**{' (new Salons start with it)' * each.is_default}\n{each.text}"
+                for each in await stored.scenarios(visit.house.db, campaign.id)
+            ),
+        ]
+        await answer(interaction, "\n\n".join(parts))
 
     @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
     @app_commands.describe(name="The new name")
@@ -88,13 +134,33 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="The camp
         await answer(interaction, "You are now a game master of this campaign.")
 
 
+def _check_campaign(interaction: Interaction, campaign_id: str) -> None:
+    if Visit.of(interaction).salon.campaign.id != int(campaign_id):
+        raise SoireeError("This channel now belongs to another campaign.")
+
+
+async def _instruct(interaction: Interaction, text: str) -> None:
+    visit = Visit.of(interaction)
+    await campaigns.instruct(visit.house, visit.salon, text)
+    await answer(interaction, "Saved. The cast goes by it from the next turn.")
+
+
 @controls.action("instructions-form", Role.CAMPAIGN_GM)
 async def _save_instructions(interaction: Interaction, campaign_id: str) -> None:
-    visit = Visit.of(interaction)
-    if visit.salon.campaign.id != int(campaign_id):
-        raise SoireeError("This channel now belongs to another campaign.")
-    await campaigns.instruct(visit.house, visit.salon, controls.filled(interaction)["text"])
-    await answer(interaction, "Saved. The cast goes by it from the next turn.")
+    text = controls.filled(interaction)["text"]
+    async with drafts.handed_back(interaction, text):
+        _check_campaign(interaction, campaign_id)
+        await _instruct(interaction, text)
+
+
+@controls.action("campaign-scenario-form", Role.CAMPAIGN_GM)
+async def _save_scenario(interaction: Interaction, campaign_id: str, default: str) -> None:
+    visit, form = Visit.of(interaction), controls.filled(interaction)
+    async with drafts.handed_back(interaction, form["text"]):
+        _check_campaign(interaction, campaign_id)
+        is_default = bool(int(default)) if default else None
+        await campaigns.write_scenario(visit.house, visit.salon, form["name"], form["text"], is_default=is_default)
+        await answer(interaction, "Saved. `/salon panel` offers it." if form["text"].strip() else "Deleted.")
 
 
 async def setup(bot: commands.Bot) -> None:

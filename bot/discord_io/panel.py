@@ -7,19 +7,21 @@ from discord import ui
 
 from bot.domain.character import Character, Sheet
 from bot.domain.errors import SoireeError
-from bot.domain.salon import Greeting, Salon, Seat, SeatStatus
+from bot.domain.people import Scenario
+from bot.domain.salon import Greeting, Salon, SeatStatus
 from bot.scenes import beginning, seating
 from bot.scenes.host import listed, plain
 from bot.scenes.house import House
 from bot.scenes.roles import Role
-from bot.storage import characters, salons
+from bot.storage import campaigns, salons
 
-from . import channels, controls, reports, seat_form
+from . import channels, controls, referents, reports, seat_form, subprompt_picker
 from .answers import Interaction, defer, redraw, shortened
 from .controls import MAX_OPTIONS, TEXT_BOX, action, option, select
 from .visits import Visit
 
 _NO_SCENARIO = "none chosen. The characters go by their own, if they agree on one."
+_SHARED = "campaign"
 
 
 async def show(interaction: Interaction, salon_id: int, heading: str = "") -> None:
@@ -33,8 +35,10 @@ async def show(interaction: Interaction, salon_id: int, heading: str = "") -> No
     if salon.cast:
         options = (option(seat.character.name, seat.character.id, note=seat.status) for seat in salon.cast)
         items.append(select(_adjust.id(salon.id), options, "Adjust a seat: prompt, profile, presence"))
-    if scenarios := _scenarios(salon, sheets):
-        items.append(select(_pick_scenario.id(salon.id), scenarios, "Take a scenario from a character"))
+    shared = await campaigns.scenarios(house.db, salon.campaign.id)
+    if scenarios := _scenarios(salon, shared, sheets):
+        hint = f"Take a scenario from {'the campaign or ' * bool(shared)}a character"
+        items.append(select(_pick_scenario.id(salon.id), scenarios, hint))
     if sheets and not salon.begun:
         items.append(select(_pick_greeting.id(salon.id), _greetings(salon, sheets), "Choose the greeting"))
     items.append(controls.button("Write scenario", _write_scenario.id(salon.id)))
@@ -45,8 +49,8 @@ async def show(interaction: Interaction, salon_id: int, heading: str = "") -> No
         *reports.hindrances(channels.salon_channel(interaction)),
         f"**Cast:** {shortened(listed(plain(seat.character.name) for seat in salon.cast), 700)}",
         f"**Scenario:** {shortened(salon.scenario, 500) or _NO_SCENARIO}",
-        "-# The cast answers as soon as it is seated. `/salon seat` reaches any character, and `/salon panel` "
-        "brings this back.",
+        "-# The cast answers as soon as it is seated. Adjust a seat to tick its subprompts. `/salon seat` reaches any "
+        "character, and `/salon panel` brings this back.",
     ]
     await redraw(interaction, "\n".join(filter(None, lines)), view=controls.view(*items))
 
@@ -65,8 +69,11 @@ async def _offered(house: House, salon: Salon) -> list[Character]:
     return sorted(cast, key=lambda character: not salon.seat_of(character.id))
 
 
-def _scenarios(salon: Salon, sheets: dict[int, Sheet]) -> list[discord.SelectOption]:
-    by_text: dict[str, discord.SelectOption] = {}
+def _scenarios(salon: Salon, shared: list[Scenario], sheets: dict[int, Sheet]) -> list[discord.SelectOption]:
+    by_text = {
+        each.text: option(each.name, f"{_SHARED}:{each.id}", chosen=each.text == salon.scenario, note=each.text)
+        for each in shared
+    }
     for character_id, sheet in sheets.items():
         for number, scenario in enumerate(sheet.scenarios):
             text = beginning.in_scene(scenario.text, sheet, salon)
@@ -96,28 +103,9 @@ def _greetings(salon: Salon, sheets: dict[int, Sheet]) -> list[discord.SelectOpt
     ]
 
 
-def _salon(interaction: Interaction, salon_id: str) -> tuple[House, Salon]:
-    visit = Visit.of(interaction)
-    if visit.salon.id != int(salon_id):
-        raise SoireeError("That panel belongs to a Salon that has closed. Use `/salon panel`.")
-    return visit.house, visit.salon
-
-
-def _seat(salon: Salon, character_id: str) -> Seat:
-    if seat := salon.seat_of(int(character_id)):
-        return seat
-    raise SoireeError("That character no longer has a seat. Use `/salon panel` again.")
-
-
-async def _character(house: House, salon: Salon, character_id: str) -> Character:
-    if character := await characters.get(house.db, salon.server.id, int(character_id)):
-        return character
-    raise SoireeError("That character has been deleted. Use `/salon panel` again.")
-
-
 @action("cast", Role.CAMPAIGN_GM)
 async def _recast(interaction: Interaction, salon_id: str) -> None:
-    house, salon = _salon(interaction, salon_id)
+    house, salon = referents.salon(interaction, salon_id)
     await defer(interaction)
     # Only what this panel showed as ticked can be unticked, so a stale panel removes nobody by accident.
     ticked, chosen = controls.preselected(interaction), controls.chosen(interaction)
@@ -126,46 +114,56 @@ async def _recast(interaction: Interaction, salon_id: str) -> None:
             await seating.seat(house, salon, seat.character, status=SeatStatus.REMOVED)
     for character_id in chosen:
         if character_id not in ticked and not salon.seat_of(int(character_id)):
-            await seating.seat(house, salon, await _character(house, salon, character_id), by=interaction.user.id)
+            await seating.seat(
+                house, salon, await referents.character(interaction, character_id), by=interaction.user.id
+            )
     await show(interaction, salon.id)
 
 
 @action("seat", Role.CAMPAIGN_GM)
 async def _adjust(interaction: Interaction, salon_id: str) -> None:
-    house, salon = _salon(interaction, salon_id)
-    seat = _seat(salon, controls.chosen(interaction)[0])
+    house, salon = referents.salon(interaction, salon_id)
+    seat = referents.seat(salon, controls.chosen(interaction)[0])
     fields = await seat_form.fields(house, seat)
     await controls.open_form(interaction, seat.character.name, _save_seat.id(salon.id, seat.character.id), fields)
 
 
 @action("seat-form", Role.CAMPAIGN_GM)
 async def _save_seat(interaction: Interaction, salon_id: str, character_id: str) -> None:
-    house, salon = _salon(interaction, salon_id)
+    house, salon = referents.salon(interaction, salon_id)
     await defer(interaction)
-    await seat_form.save(house, salon, _seat(salon, character_id), controls.filled(interaction))
+    seat, ticked = referents.seat(salon, character_id), controls.ticked(interaction, "subprompts")
+    await subprompt_picker.save_ticks(house, salon, seat, seat.subprompts, ticked)
+    await seat_form.save(house, salon, seat, controls.filled(interaction))
     await show(interaction, salon.id)
+    if subprompt_picker.NEW in ticked:
+        await subprompt_picker.offer_new(interaction, salon, seat)
 
 
 @action("scenario", Role.CAMPAIGN_GM)
 async def _pick_scenario(interaction: Interaction, salon_id: str) -> None:
-    house, salon = _salon(interaction, salon_id)
+    house, salon = referents.salon(interaction, salon_id)
     await defer(interaction)
-    character_id, number = controls.chosen(interaction)[0].split(":")
-    sheet = await house.cast.sheet(await _character(house, salon, character_id))
-    if int(number) >= len(sheet.scenarios):
-        raise SoireeError("That scenario is no longer in the vault. Use `/salon panel` again.")
-    await beginning.set_scenario(house, salon, beginning.in_scene(sheet.scenarios[int(number)].text, sheet, salon))
+    owner, number = controls.chosen(interaction)[0].split(":")
+    if owner == _SHARED:
+        texts = {each.id: each.text for each in await campaigns.scenarios(house.db, salon.campaign.id)}
+    else:
+        sheet = await house.cast.sheet(await referents.character(interaction, owner))
+        texts = dict(enumerate(beginning.in_scene(each.text, sheet, salon) for each in sheet.scenarios))
+    if int(number) not in texts:
+        raise SoireeError("That scenario has been deleted. Use `/salon panel` again.")
+    await beginning.set_scenario(house, salon, texts[int(number)])
     await show(interaction, salon.id)
 
 
 @action("write-scenario", Role.CAMPAIGN_GM)
 async def _write_scenario(interaction: Interaction, salon_id: str) -> None:
-    await ask_for_scenario(interaction, _salon(interaction, salon_id)[1])
+    await ask_for_scenario(interaction, referents.salon(interaction, salon_id)[1])
 
 
 @action("scenario-form", Role.CAMPAIGN_GM)
 async def _save_scenario(interaction: Interaction, salon_id: str) -> None:
-    house, salon = _salon(interaction, salon_id)
+    house, salon = referents.salon(interaction, salon_id)
     await defer(interaction)
     await beginning.set_scenario(house, salon, controls.filled(interaction)["text"])
     await show(interaction, salon.id)
@@ -173,7 +171,7 @@ async def _save_scenario(interaction: Interaction, salon_id: str) -> None:
 
 @action("greeting", Role.CAMPAIGN_GM)
 async def _pick_greeting(interaction: Interaction, salon_id: str) -> None:
-    house, salon = _salon(interaction, salon_id)
+    house, salon = referents.salon(interaction, salon_id)
     await defer(interaction)
     await beginning.choose_greeting(house, salon, Greeting.model_validate_json(controls.chosen(interaction)[0]))
     await show(interaction, salon.id)
@@ -181,7 +179,7 @@ async def _pick_greeting(interaction: Interaction, salon_id: str) -> None:
 
 @action("begin", Role.CAMPAIGN_GM)
 async def _begin(interaction: Interaction, salon_id: str) -> None:
-    house, salon = _salon(interaction, salon_id)
+    house, salon = referents.salon(interaction, salon_id)
     await defer(interaction)
     await beginning.begin(house, salon, Visit.of(interaction).person)
     await show(interaction, salon.id, "The scene has begun.")

@@ -10,6 +10,7 @@ from bot.domain.salon import Salon, Seat, SeatStatus
 from bot.scenes import seating
 from bot.scenes.house import House
 
+from . import subprompt_picker
 from .controls import option, select
 
 TALKATIVENESS = {0: "Only when named", 0.2: "Quiet", 0.5: "Ordinary", 0.9: "Talkative"}
@@ -40,6 +41,7 @@ async def fields(house: House, seat: Seat) -> dict[str, ui.Item[Any]]:
     return {
         "Presence": select("status", statuses),
         "System prompt": select("prompt", prompts, optional=True),
+        "Subprompts": subprompt_picker.select("subprompts", seat, sheet),
         "Profile": select("profile", profiles, optional=True),
         "Talkativeness": select("talkativeness", talkativeness),
     }
@@ -48,7 +50,7 @@ async def fields(house: House, seat: Seat) -> dict[str, ui.Item[Any]]:
 async def save(house: House, salon: Salon, seat: Seat, form: Mapping[str, str]) -> None:
     """Only what was changed, so that the rest goes on following the vault and the operator's default."""
     now = _as_it_stands(house, seat, await house.cast.sheet(seat.character))
-    changed = {name: value for name, value in form.items() if value and value != now[name]}
+    changed = {name: form[name] for name, value in now.items() if form.get(name) and form[name] != value}
     await seating.seat(
         house,
         salon,

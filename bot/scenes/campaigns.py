@@ -1,19 +1,23 @@
-"""Campaigns: which one a new Salon joins, and who runs it."""
+"""Campaigns: which one a new Salon joins, what its Salons share, and who runs it."""
 
 from collections.abc import Collection
 from itertools import count
 from typing import NamedTuple
 
+from bot.characters.parsing import tidy
 from bot.characters.writings import checked_name
 from bot.domain.base import name_key
 from bot.domain.errors import NotAllowed, SoireeError
-from bot.domain.people import Campaign, Person
+from bot.domain.people import Campaign, Person, Scenario
 from bot.domain.salon import Place, Salon
 from bot.storage import campaigns, salons
-from bot.storage.database import Transaction
+from bot.storage.database import Reader, Transaction
 
 from . import conductor, host
 from .house import House
+
+MOST_SCENARIOS = 25
+"""As many as a select can offer."""
 
 
 class Room(NamedTuple):
@@ -64,6 +68,27 @@ async def rename(house: House, salon: Salon, name: str) -> None:
 async def instruct(house: House, salon: Salon, instructions: str) -> None:
     async with house.db.transaction() as tx:
         await campaigns.instruct(tx, salon.campaign.id, instructions.strip())
+
+
+async def scenario(db: Reader, salon: Salon, name: str) -> Scenario | None:
+    known = await campaigns.scenarios(db, salon.campaign.id)
+    return next((each for each in known if name_key(each.name) == name_key(name)), None)
+
+
+async def write_scenario(house: House, salon: Salon, name: str, text: str, *, is_default: bool | None = None) -> None:
+    """An empty text deletes it. A Salon that has taken it up keeps the words that its table was shown."""
+    name, text, campaign_id = checked_name(name), tidy(text), salon.campaign.id
+    async with house.db.transaction() as tx:
+        old = await scenario(tx, salon, name)
+        if not text:
+            if not old:
+                raise SoireeError("The campaign has no scenario of that name. To add it, give it some text.")
+            await campaigns.delete_scenario(tx, old.id)
+            return
+        if not old and len(await campaigns.scenarios(tx, campaign_id)) >= MOST_SCENARIOS:
+            raise SoireeError(f"A campaign can have {MOST_SCENARIOS} scenarios. Delete one by emptying its text.")
+        leads = bool(old and old.is_default) if is_default is None else is_default
+        await campaigns.save_scenario(tx, salon.server.id, campaign_id, name, text, is_default=leads)
 
 
 async def add_gm(house: House, salon: Salon, account_id: int, *, by: Person) -> None:
