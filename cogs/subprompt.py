@@ -18,9 +18,7 @@ async def _titles(interaction: Interaction, typed: str) -> list[app_commands.Cho
     return suggestions.matching((each.name for each in (await suggestions.named_sheet(interaction)).subprompts), typed)
 
 
-class SubpromptCommands(
-    commands.GroupCog, name="subprompt", description="Instructions for a character, scene by scene"
-):
+class SubpromptCommands(commands.GroupCog, name="subprompt", description="Instructions for some scenes only"):
     @app_commands.command(extras=needs(Role.GM))
     @app_commands.describe(character="Who")
     @app_commands.autocomplete(character=suggestions.cast)

@@ -21,7 +21,7 @@ def box(text: str, *, required: bool = False) -> ui.TextInput[Any]:
     """For a text that may have come from a file."""
     if utf16_length(text) > TEXT_BOX:
         raise SoireeError(
-            f"That text is over the {TEXT_BOX:,} characters that a form holds. Give the new one as this command's `file`."
+            f"That text is over the {TEXT_BOX:,} characters that a form holds. Give a new one as the command's `file`."
         )
     return text_box("text", text, required=required)
 
