@@ -52,6 +52,14 @@ def header_of(settings: Json) -> str:
     return yaml.safe_dump(settings, allow_unicode=True, sort_keys=False, width=_MAX_HEADER).strip()
 
 
+def with_setting(header: str, key: str, value: str) -> str:
+    """The other values stay as they were typed, since `false` and `'false'` differ to other apps."""
+    mapping = yaml.compose(header_of({key: value}), yaml.SafeLoader)
+    if isinstance(old := yaml.compose(header, yaml.SafeLoader), yaml.MappingNode):
+        mapping.value += [pair for pair in old.value if str(pair[0].value).casefold() != key.casefold()]
+    return str(yaml.serialize(mapping, allow_unicode=True, width=_MAX_HEADER)).strip()
+
+
 def parse_page(data: bytes) -> Page:
     text = tidy(decode(data))
     if not _YAML.detect(text):

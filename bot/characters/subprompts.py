@@ -11,8 +11,8 @@ from bot.domain.errors import SoireeError
 
 from .layout import SUBPROMPTS, Vault
 from .limits import MAX_PASSAGES
-from .markdown import Page, header_of, parse_page
-from .parsing import respell, tidy
+from .markdown import Page, header_of, parse_page, with_setting
+from .parsing import tidy
 from .writings import DEFAULT, Authored, Name, checked_name, clean_name
 
 GONE = "That subprompt has been deleted. `/subprompt list` shows those that are left."
@@ -56,9 +56,7 @@ def write_subprompt(vault: Vault, key: str | None, title: str, text: str) -> Sub
         if len(filed) >= MAX_PASSAGES:
             raise SoireeError(f"A character can have {MAX_PASSAGES} subprompts. Use `/subprompt delete` first.")
         return add_subprompt(vault, passage)
-    header = old.page.header
-    if retitled:
-        header = header_of(respell(old.page.settings(), ["title"]) | {"title": passage.name})
+    header = with_setting(old.page.header, "title", passage.name) if retitled else old.page.header
     vault.write(old.path, Page(passage.text, header).dump())
     return Subprompt(key=old.subprompt.key, name=passage.name, text=passage.text)
 

@@ -132,7 +132,7 @@ async def _adjust(interaction: Interaction, salon_id: str) -> None:
 async def _save_seat(interaction: Interaction, salon_id: str, character_id: str) -> None:
     house, salon = referents.salon(interaction, salon_id)
     await defer(interaction)
-    seat, ticked = referents.seat(salon, character_id), controls.ticked(interaction, "subprompts")
+    seat, ticked = referents.seat(salon, character_id), seat_form.ticked(interaction)
     await subprompt_picker.save_ticks(house, salon, seat, seat.subprompts, ticked)
     await seat_form.save(house, salon, seat, controls.filled(interaction))
     await show(interaction, salon.id)

@@ -11,6 +11,7 @@ from bot.scenes import seating
 from bot.scenes.house import House
 
 from . import subprompt_picker
+from .answers import Interaction
 from .controls import option, select
 
 TALKATIVENESS = {0: "Only when named", 0.2: "Quiet", 0.5: "Ordinary", 0.9: "Talkative"}
@@ -45,6 +46,13 @@ async def fields(house: House, seat: Seat) -> dict[str, ui.Item[Any]]:
         "Profile": select("profile", profiles, optional=True),
         "Talkativeness": select("talkativeness", talkativeness),
     }
+
+
+def ticked(interaction: Interaction) -> list[str]:
+    """All that is chosen under Subprompts, of which `controls.filled` gives only the first."""
+    form: dict[str, Any] = dict(interaction.data or {})
+    submitted = {row["component"]["custom_id"]: row["component"] for row in form["components"]}
+    return list(submitted.get("subprompts", {}).get("values") or ())
 
 
 async def save(house: House, salon: Salon, seat: Seat, form: Mapping[str, str]) -> None:

@@ -28,7 +28,7 @@ def in_character(text: str, *, from_gm: bool, marks: Marks | None = None) -> Sai
 
     `marks` are the template's. Where they are themselves `//` or `OOC:`, the first line is like any other.
     """
-    if _WHOLLY_OUT.match(text) and not (marks and not marks.closing and _line_start(marks).match(text)):
+    if _WHOLLY_OUT.match(text) and not (marks and _line_start(marks).match(text)):
         return Said("", speaks=False)
     asides = _merged([*_marked(text, marks), *find_asides(text, slashes=True)])
     speech = without(text, asides)

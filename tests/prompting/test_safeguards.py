@@ -114,7 +114,7 @@ async def test_an_announcement_is_newer_word_than_the_players_line_before_it(hou
     scene = await quiet_scene(house, "Mira", "Bram")
     await scene.say(KIT, "I light the lamp.")
     await scene.nudge("Mira")
-    await scene.do(announcements.announce, GM, "The lamp goes out.")
+    await scene.do(announcements.announce, GM, "The lamp goes out.", None, None)
 
     assert NOTE not in (await scene.nudge("Bram")).text
     assert f"Host's {NOTE}" in (await scene.nudge("Mira")).text

@@ -3,9 +3,8 @@
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from bot.prompting.assembly import as_text
-from bot.scenes import beginning, campaigns, subprompts
-from bot.storage import salons
+from bot.prompting.assembly import as_text, compose
+from bot.scenes import beginning, briefing, campaigns, subprompts
 from tests.support.confidences import inform
 from tests.support.scene import KIT, Scene
 
@@ -60,9 +59,11 @@ async def test_subprompts_with_informs(scene, pinned):
 
 
 async def test_enclave_turn(scene, pinned):
-    async with scene.house.db.transaction() as tx:
-        await salons.change(tx, scene.id, unattended=True)
     scene.model.says("No boats today.")
     await scene.nudge("Mira")
+    salon = (await scene.salon()).model_copy(update={"unattended": True})
 
-    assert as_text((await scene.nudge("Bram")).request) == pinned
+    sheets = await beginning.present_sheets(scene.house, salon)
+    brief = await briefing.for_seat(scene.house, salon, salon.cast[1], sheets)
+
+    assert as_text(compose(brief, scene.house.profiles.default, 16_000)) == pinned
