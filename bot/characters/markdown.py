@@ -54,7 +54,7 @@ def header_of(settings: Json) -> str:
 
 def with_setting(header: str, key: str, value: str) -> str:
     """The other values stay as they were typed, since `false` and `'false'` differ to other apps."""
-    mapping = yaml.compose(header_of({key: value}), yaml.SafeLoader)
+    mapping: Any = yaml.compose(header_of({key: value}), yaml.SafeLoader)
     if isinstance(old := yaml.compose(header, yaml.SafeLoader), yaml.MappingNode):
         mapping.value += [pair for pair in old.value if str(pair[0].value).casefold() != key.casefold()]
     return str(yaml.serialize(mapping, allow_unicode=True, width=_MAX_HEADER)).strip()

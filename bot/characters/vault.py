@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,13 +46,14 @@ _FOLDERS: dict[str, Callable[[str], bool]] = {
 
 
 def create_vault(folder: Path, card: Card) -> None:
-    """Replaces whatever is there. The vault is built in a hidden folder beside its place and then moved in."""
+    """Replaces what is there, but for what cards lack. It is built in a hidden folder beside its place and moved in."""
     with blaming(folder.name):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".", dir=folder.parent, ignore_cleanup_errors=True) as workshop:
             new, old = Path(workshop, "new", folder.name), Path(workshop, "old")
             new.mkdir(parents=True)
             _fill(Vault(new), card)
+            _carry_over(Vault(folder), Vault(new))
             if os.path.lexists(folder):
                 folder.rename(old)
             try:
@@ -60,6 +62,14 @@ def create_vault(folder: Path, card: Card) -> None:
                 if os.path.lexists(old):
                     old.rename(folder)
                 raise
+
+
+def _carry_over(old: Vault, new: Vault) -> None:
+    """A subprompt that the card brings wins over the old file of its name."""
+    for name in filter(old.has, (wardrobe.FOLDER, SUBPROMPTS, KNOWLEDGE, CORE)):
+        if (kept := old.path(name)).is_dir():
+            brought = [each.name for each in kept.iterdir() if new.has(name, each.name)]
+            shutil.copytree(kept, new.path(name), ignore=lambda *_, skipped=brought: skipped, dirs_exist_ok=True)
 
 
 def _fill(vault: Vault, card: Card) -> None:

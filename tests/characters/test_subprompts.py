@@ -116,3 +116,17 @@ def test_subprompts_travel_in_an_exported_card(folder):
     create_vault(folder.parent / "Twin", read_card(content, name))
 
     assert load_vault(folder.parent / "Twin").subprompts == load_vault(folder).subprompts != ()
+
+
+def test_a_replaced_character_keeps_what_the_card_does_not_bring(folder):
+    put(folder, "night.md", b"As exported.")
+    name, content = export_card(folder, "json")
+    put(folder, "night.md", b"Changed since.")
+    put(folder, "Day.md", b"Written since.")
+    (folder / "knowledge").mkdir()
+    (folder / "knowledge" / "Tides.md").write_text("High at noon.")
+
+    create_vault(folder, read_card(content, name))
+
+    assert read(folder) == [("Day", "Written since."), ("night", "As exported.")]
+    assert (folder / "Knowledge" / "Tides.md").read_text() == "High at noon."

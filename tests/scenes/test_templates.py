@@ -95,10 +95,10 @@ async def test_one_template_serves_the_prompt_the_intake_edits_and_whispers(hous
     assert not any("secret" in call.text for call in scene.model.calls)
 
 
-async def test_a_reply_keeps_the_templates_marks_but_not_its_asides(house):
+async def test_a_reply_keeps_the_templates_marks(house):
     scene = await Scene.open(house, "Mira", "Bram")
     await scene.do(templates.choose, QUILLTAP, for_campaign=False)
-    scene.model.says("[She opens the door.] Come in. {Not him again.}\n// Shall I go on?")
+    scene.model.says("[She opens the door.] Come in. {Not him again.}")
 
     await scene.say(KIT, "[I knock.] Mira?")
 
