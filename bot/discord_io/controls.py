@@ -129,6 +129,12 @@ def filled(interaction: Interaction) -> dict[str, str]:
     return {field["custom_id"]: field.get("value") or next(iter(field.get("values") or ()), "") for field in fields}
 
 
+def ticked(interaction: Interaction, name: str) -> list[str]:
+    """All that was chosen in one select of a submitted form."""
+    fields = _fields(_data(interaction)["components"])
+    return [value for field in fields if field["custom_id"] == name for value in field.get("values") or ()]
+
+
 def uploaded(interaction: Interaction) -> list[discord.Attachment]:
     """A submitted form's files. discord.py reads them only for a form that it has kept in memory."""
     attachments = _data(interaction).get("resolved", {}).get("attachments", {})

@@ -62,21 +62,29 @@ def load(tmp_path):
 
 def test_one_variable_is_enough(load):
     profiles = load()
-    assert profiles.names == ["default"]
+    assert profiles.names == ["default", "courier"]
     assert profiles.get(None) == profiles.utility == Profile(name="default", model="anthropic/voice")
     assert (profiles.default.context_tokens, profiles.default.worst_usd(1, 1)) == (16_000, None)
 
 
-def test_with_no_model_there_is_no_default(load):
+def test_with_no_model_the_courier_is_the_default(load):
     profiles = load(model=None)
-    assert (profiles.default, profiles.utility, profiles.names) == (None, None, [])
-    with pytest.raises(SoireeError, match="SOIREE_MODEL"):
-        profiles.get(None)
+    assert (profiles.get(None).by_courier, profiles.utility, profiles.names) == (True, None, ["courier"])
+
+
+def test_a_profile_can_go_by_courier(load):
+    profiles = load('[default]\ntransport = "courier"\ncontext_tokens = 9000', utility_model="anthropic/clerk")
+    assert (profiles.default.by_courier, profiles.default.context_tokens) == (True, 9000)
+    assert profiles.utility.model == "anthropic/clerk"
+
+
+def test_the_courier_is_never_tried_by_itself(load):
+    assert [profile.name for profile in load('[default]\nfallback = "courier"').chain(None)] == ["default"]
 
 
 def test_a_house_with_several_profiles(load):
     profiles = load(HOUSE, utility_model="anthropic/clerk")
-    assert profiles.names == ["default", "utility", "Attic", "cellar"]
+    assert profiles.names == ["default", "utility", "Attic", "cellar", "courier"]
     assert (profiles.default.model, profiles.default.sampling.temperature) == ("anthropic/voice", 0.9)
     assert (profiles.utility.model, profiles.utility.sampling.temperature) == ("anthropic/clerk", None)
     assert (profiles.get(" ATTIC").model, profiles.get("attic").context_tokens) == ("ollama_chat/bard", 8192)
@@ -144,7 +152,9 @@ def test_the_worst_case_has_cache_writes_and_long_context_tiers(load):
         ('[llama3.1]\nmodel = "ollama/llama3.1"', '["llama3.1"]'),
         ("[attic]\ntemperature = 1", "[attic] names no model"),
         ('[attic]\nmodel = "bard"', "Put the provider first"),
-        ('[Courier]\nmodel = "openai/a"', "reserved"),
+        ('[Courier]\nmodel = "openai/a"', "no use for `model`"),
+        ('[courier]\ntransport = "api"', "the Courier's"),
+        ('[utility]\ntransport = "courier"', "cannot go by Courier"),
         ('[attic]\nmodel = "openai/a"\n[ATTIC]\nmodel = "openai/b"', "two profiles"),
         ('[default]\nfallback = "garden"', "Use one of: default"),
         ('[default]\nfallback = "a"\n[a]\nmodel = "openai/a"\nfallback = "Default"', "default → a → default"),

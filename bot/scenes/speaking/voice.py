@@ -18,6 +18,7 @@ from bot.llm.retries import Answer
 from bot.prompting.assembly import compose
 from bot.prompting.brief import Brief, Round
 
+from .. import ooc
 from ..house import House
 from .toolbox import FIELDS, Toolbox
 
@@ -79,6 +80,7 @@ def _take_apart(completion: Completion, brief: Brief, toolbox: Toolbox) -> tuple
     # Between two alone, “she whispers to him” is a tone of voice.
     names = [name for party in toolbox.present for name in (party.name, *party.aliases)] * (len(toolbox.present) > 1)
     spoken, whispers = take_whispers(spoken, own_names=brief.sheet.names, names=names)
+    spoken = ooc.unmarked(spoken, brief.salon.template.ooc)
     clean = partial(clean_reply, own_names=brief.sheet.names, other_names=brief.other_names)
     plain = [
         ToolCall(id="", name="whisper", arguments={"to": each.to, "message": words})
