@@ -136,6 +136,7 @@ async def test_an_age_restricted_campaign_cannot_reword_a_memory_that_follows_th
     await memory(party, "add", text="Mira was born at sea.")
     known, late = await number(party, "born"), party.guild.create_text_channel("late")
     party.facts.age_restricted.add(late.id)
+    party.backend.announce_channel_update(late.id)
     await party.open("Mira", channel=late)
 
     form = await party.run(party.gm, "memory edit", channel=late, character="Mira", memory=known)
