@@ -41,7 +41,7 @@ class WhisperCommands(commands.GroupCog, name="whispers", description="This Salo
         visit = Visit.of(interaction)
         await defer(interaction)
         if channel:
-            readers.check_feed(visit.salon, channel)
+            await readers.check_feed(visit.salon, channel)
         await secrets.set_feed(visit.house, visit.salon, channel.id if channel else None)
         await answer(interaction, f"Whispers now go to {channel.mention}." if channel else "Whispers are not copied.")
 

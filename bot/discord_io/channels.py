@@ -120,11 +120,12 @@ def room_of(channel: Channel, last_message_id: int) -> Room:
         name=channel.name,
         age_restricted=parent.is_nsfw(),
         private_thread=private,
-        kindred=[] if private else [each.id for each in neighbours if _readers(each) == _readers(parent)],
+        kindred=[] if private else [each.id for each in neighbours if readers_of(each) == readers_of(parent)],
         last_message_id=last_message_id,
     )
 
 
-def _readers(channel: discord.abc.GuildChannel) -> dict[int, bool]:
-    overwrites = channel.overwrites.items()
-    return {target.id: rights.view_channel for target, rights in overwrites if rights.view_channel is not None}
+def readers_of(channel: discord.abc.GuildChannel) -> frozenset[tuple[int, bool]]:
+    """Its View Channel overrides, but for our own."""
+    views = {target.id: rights.view_channel for target, rights in channel.overwrites.items()}
+    return frozenset((key, may) for key, may in views.items() if may is not None and key != channel.guild.me.id)

@@ -21,10 +21,14 @@ async def answered_here(interaction: Interaction) -> AsyncIterator[Visit]:
     """A character's private reply follows the answer that the block gives."""
     visit = Visit.of(interaction)
     await defer(interaction)
-    async with private_post.sending(visit.house, visit.salon.id):
-        yield visit
-        interaction.client.delivery.expect_answer(interaction)
-    conductor.wake(visit.house, visit.salon.id)
+    try:
+        async with private_post.sending(visit.house, visit.salon.id):
+            yield visit
+            interaction.client.delivery.expect_answer(interaction)
+    finally:
+        # The line may be saved although Discord would not take our answer.
+        private_post.wake(visit.house, visit.salon.id)
+        conductor.wake(visit.house, visit.salon.id)
 
 
 def names(known: Sequence[Party], typed: str, *further: str) -> list[Choice[str]]:

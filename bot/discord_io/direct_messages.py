@@ -11,7 +11,7 @@ from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.people import Person
 from bot.domain.salon import Salon
 from bot.scenes import roles
-from bot.scenes.confidences import direct
+from bot.scenes.confidences import crossed_wires, direct, private_post
 from bot.scenes.delivery import Undeliverable
 from bot.scenes.house import House
 from bot.storage import missives, salons
@@ -37,7 +37,8 @@ class DirectMessages(commands.Cog):
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.guild_id is None and is_from_player(event.message) and event.message.edited_at:
-            await self._changed(event.message_id, await _text_of(event.message))
+            with suppress(SoireeError):  # One with a file was turned away when it came.
+                await self._changed(event.message_id, await _text_of(event.message))
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -67,10 +68,14 @@ class DirectMessages(commands.Cog):
                 return
             salon = None
             try:
-                line = await direct.thread_of(house, account_id, incoming(message).reply_to)
+                reply_to = incoming(message).reply_to
+                line = await direct.thread_of(house, account_id, reply_to)
                 salon = await salons.get(house.db, line.salon_id)
                 person = await self._player(salon, account_id)
+                if reply_to is None:
+                    await crossed_wires.check(house, account_id, line, message.created_at)
                 receipt = await direct.carry_on(house, salon, person, line, await _text_of(message), message.id)
+                private_post.wake(house, salon.id)
             except SoireeError as error:
                 receipt = str(error)
                 if salon:

@@ -47,7 +47,7 @@ class PrivateDelivery:
 
     async def feed(self, salon: Salon, parts: Sequence[str], *, unsure: bool) -> None:
         channel = await channels.locate(self._client, Place(channel_id=salon.feed_channel_id or 0))
-        readers.check_feed(salon, channel)
+        await readers.check_feed(salon, channel)
         with obstacles():
             await self._send_once(channel, parts, unsure)
 

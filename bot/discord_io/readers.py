@@ -3,12 +3,16 @@
 from contextlib import suppress
 
 import discord
+from cachetools import TTLCache
 
 from bot.domain.salon import Salon
 from bot.scenes.delivery import Obstacle, Undeliverable
 
 from . import channels
 from .channels import Channel, obstacles
+
+_shut_out: TTLCache[tuple[int, int], bool] = TTLCache(4096, ttl=60)
+"""Players lately found unable to read a feed, so that a run of whispers does not ask Discord about each again."""
 
 
 async def member(guild: discord.Guild, account_id: int) -> discord.Member | None:
@@ -27,7 +31,7 @@ async def can_view(channel: Channel, who: discord.Member) -> bool:
     return held.view_channel
 
 
-def check_feed(salon: Salon, feed: Channel) -> None:
+async def check_feed(salon: Salon, feed: Channel) -> None:
     """Secrets go only where nobody but game masters can read them."""
     guild = feed.guild
     if not isinstance(feed, discord.TextChannel) or feed.id == salon.place.channel_id:
@@ -44,6 +48,7 @@ def check_feed(salon: Salon, feed: Channel) -> None:
         and not guild.get_role(target.id)
         and target.id not in (guild.me.id, *salon.campaign.gm_ids)
     ]
+    outsiders += [] if outsiders else await _players_among_gms(salon, feed)
     if outsiders:
         text = f"{feed.mention} can be read by {', '.join(outsiders[:5])}. Make it private to the game masters."
         raise Undeliverable(Obstacle.FORBIDDEN, text)
@@ -52,6 +57,26 @@ def check_feed(salon: Salon, feed: Channel) -> None:
     channels.check_usable(feed)
 
 
+async def _players_among_gms(salon: Salon, feed: discord.TextChannel) -> list[str]:
+    """Another campaign's GM may be a player in this one. No channel can be hidden from an administrator."""
+    open_to = (role for role in feed.guild.roles if feed.permissions_for(role).view_channel)
+    if all(role.permissions.administrator or _is_ours(role) for role in open_to):
+        return []
+    found = []
+    for account_id in (each.account_id for each in salon.floor.players if each.account_id not in salon.campaign.gm_ids):
+        if (feed.id, account_id) not in _shut_out:
+            who = await member(feed.guild, account_id)
+            if who and feed.permissions_for(who).view_channel and not who.guild_permissions.administrator:
+                found.append(who.mention)
+            else:
+                _shut_out[feed.id, account_id] = True
+    return found
+
+
+def _is_ours(role: discord.Role) -> bool:
+    return bool(role.tags and role.tags.bot_id == role.guild.me.id)
+
+
 def _is_for_gms(role: discord.Role, salon: Salon) -> bool:
-    rights, is_ours = role.permissions, bool(role.tags and role.tags.bot_id == role.guild.me.id)
-    return rights.administrator or rights.manage_guild or role.id == salon.server.gm_role_id or is_ours
+    rights = role.permissions
+    return rights.administrator or rights.manage_guild or role.id == salon.server.gm_role_id or _is_ours(role)

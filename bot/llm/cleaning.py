@@ -26,6 +26,8 @@ _PASS_MARKER = regex.compile(
     r")\.?(?P=marks)\.?"
 )
 _BARE_PASS = regex.compile(rf"[*_`]{{0,3}}{_PASS_WORDS}[.*_`]{{0,5}}", regex.IGNORECASE)
+_OUR_NOTES = regex.compile(r"[*_]{0,3}\[(?:Notes for [^\]\n]{1,120}nobody else|Nothing has been said aloud yet)")
+"""A model that goes on to copy these would read out what it recalls, or was told in private."""
 _DEBRIS = "\n\t .,:;!-—–*_~|`#>\"“”'()[]"
 
 
@@ -39,6 +41,8 @@ class Cleaned:
 def clean_reply(text: str, *, own_names: Sequence[str], other_names: Sequence[str], cut_off: bool) -> Cleaned:
     """Drops thoughts, asides, labels, the pass marker and other people's lines, and mends a cut-off ending."""
     text, ended = read_answer(text)
+    if notes := _OUR_NOTES.search(text):
+        text, ended = text[: notes.start()].rstrip(), True
     around_markers = _PASS_MARKER.split(text)[::2]
     text = stitch(around_markers)
     text = without(text, find_asides(text, slashes=False, spared=code_finder(text)))

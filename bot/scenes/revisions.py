@@ -6,7 +6,7 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import GAME_MASTER, TABLE, Kind, Line, Post, Way
 from bot.domain.people import Person
 from bot.domain.salon import Salon
-from bot.storage import confidences, dispatches, lines, messages, salons, turns, views
+from bot.storage import confidences, dispatches, informs, lines, messages, salons, turns, views
 from bot.storage.database import Reader, Transaction
 from bot.turns import floor as floors
 
@@ -119,8 +119,7 @@ async def rewind(house: House, salon: Salon, first_id: int, last_id: int) -> Non
         undone = await _rewindable(house, salon, after=first_id - 1, through=last_id)
         if not undone:
             raise SoireeError("Those lines are already gone.")
-        for line in (*undone, *await confidences.in_salon(tx, GAME_MASTER, salon.id, after=first_id)):
-            await lines.strike(tx, line.id)
+        await _take_back(tx, undone)
         floor = floors.start_afresh((await salons.get(tx, salon.id)).floor)
         await salons.change(tx, salon.id, floor=floor.model_dump_json())
         await turns.drop_cues(tx, salon.id)
@@ -129,6 +128,19 @@ async def rewind(house: House, salon: Salon, first_id: int, last_id: int) -> Non
         await host.notice(house, tx, salon.id, f"The story is rewound. {count} undone, even if still in view.")
     await conductor.proceed(house, salon.id)
     await _remove_messages(house, salon, undone)
+
+
+async def _take_back(tx: Transaction, undone: list[Line]) -> None:
+    """With all that was said in private meanwhile. Informs and letters that were used up are owed again."""
+    first = undone[0]
+    since = await confidences.in_salon(tx, GAME_MASTER, first.salon_id, after=first.id)
+    for line_id in (*await confidences.came_with(tx, first.id), *(line.id for line in since)):
+        await lines.strike(tx, line_id)
+        await confidences.mark_unread(tx, line_id)
+    for line in undone:
+        await lines.strike(tx, line.id)
+        if line.turn_id:
+            await informs.owe_again(tx, line.turn_id)
 
 
 async def _remove_messages(house: House, salon: Salon, struck: list[Line]) -> bool:

@@ -33,15 +33,15 @@ async def inbox(db: Reader, account_id: int, server_id: int) -> list[Line]:
     return await _private(db, Viewer(account_id=account_id), "s.server_id = :server", -1, server=server_id)
 
 
-async def last_whisper(db: Reader, account_id: int) -> Line | None:
-    """The latest that a player gave or got, in any Salon that is not closed."""
+async def last_whisper(db: Reader, account_id: int, *, own: bool = False) -> Line | None:
+    """The latest that a player gave or got. One that is struck, or whose Salon has closed, counts too: otherwise
+    what was meant for its hearers would go to some earlier confidant."""
     rows = await db.rows(
         f"""SELECT {COLUMNS} FROM lines l WHERE l.id = (
             SELECT max(w.id) FROM audience_members m
             CROSS JOIN lines w INDEXED BY private_by_audience ON w.audience_id = m.audience_id AND w.private
-            CROSS JOIN salons s ON s.id = w.salon_id
-            WHERE m.account_id = ? AND w.way = 'whisper' AND w.text != '' AND s.state != 'closed')""",
-        (account_id,),
+            WHERE m.account_id = ? AND w.way = 'whisper' AND (NOT ? OR w.account_id = m.account_id))""",
+        (account_id, own),
     )
     return next(iter(parsed(rows)), None)
 
@@ -56,6 +56,18 @@ async def questions(db: Reader, character_id: int, salon_id: int, audience_id: i
         eyes(Viewer(character_id=character_id)) | {"salon": salon_id, "audience": audience_id, "count": count},
     )
     return parsed(rows)[::-1]
+
+
+async def came_with(db: Reader, line_id: int) -> list[int]:
+    """The private lines that were said with a reply, in any of its versions."""
+    rows = await db.rows(
+        """SELECT w.id FROM lines l CROSS JOIN lines w INDEXED BY private_by_salon
+            ON w.salon_id = l.salon_id AND w.private AND w.id > coalesce(l.follows, 0)
+        WHERE l.id = ? AND w.text != ''
+            AND w.turn_id IN (SELECT l.turn_id UNION SELECT turn_id FROM versions WHERE line_id = l.id)""",
+        (line_id,),
+    )
+    return [row[0] for row in rows]
 
 
 async def release(tx: Transaction, line_id: int) -> None:
@@ -76,13 +88,17 @@ async def add_errand(tx: Transaction, line_id: int, character_id: int) -> None:
 
 
 async def next_errand(db: Reader, salon_id: int) -> Errand | None:
-    """Several whispers in a row are answered together, so this is the latest of the first that waits."""
+    """Several whispers in a row are answered together, so this is the latest of the first that waits.
+
+    Each question gets an answer of its own, since public ones may come from different players.
+    """
     rows = await db.rows(
         """WITH waiting AS (
             SELECT e.*, l.audience_id, l.way FROM errands e JOIN lines l ON l.id = e.line_id WHERE e.salon_id = ?
         ), first AS (SELECT * FROM waiting ORDER BY id LIMIT 1)
         SELECT w.id AS errand_id, w.line_id, c.* FROM waiting w JOIN first f USING (character_id, audience_id, way)
-        JOIN characters c ON c.id = w.character_id ORDER BY w.id DESC LIMIT 1""",
+        JOIN characters c ON c.id = w.character_id WHERE w.way = 'whisper' OR w.id = f.id
+        ORDER BY w.id DESC LIMIT 1""",
         (salon_id,),
     )
     return next((Errand(id=row["errand_id"], line_id=row["line_id"], character=Character(**row)) for row in rows), None)
@@ -116,6 +132,14 @@ async def unread_letters(db: Reader, campaign_id: int, character_id: int) -> lis
 async def mark_read(tx: Transaction, line_id: int, character_id: int, copy_id: int) -> None:
     await tx.run(
         "UPDATE letters SET copy_id = ? WHERE line_id = ? AND character_id = ?", (copy_id, line_id, character_id)
+    )
+
+
+async def mark_unread(tx: Transaction, copy_id: int) -> None:
+    """If that line read out a letter which still stands, the letter waits again."""
+    await tx.run(
+        "UPDATE letters SET copy_id = NULL WHERE copy_id = ? AND (SELECT text FROM lines WHERE id = line_id) != ''",
+        (copy_id,),
     )
 
 

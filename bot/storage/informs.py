@@ -75,6 +75,16 @@ async def spend(tx: Transaction, turn_id: int) -> None:
     )
 
 
+async def owe_again(tx: Transaction, turn_id: int) -> None:
+    """What a turn spent, when its line is taken back."""
+    await tx.run(
+        """INSERT OR IGNORE INTO informs_owed SELECT t.salon_id, t.character_id, i.id, i.server_id
+        FROM turns t, json_each(t.inform_ids) told JOIN informs i ON i.id = told.value
+        WHERE t.id = ? AND NOT i.withdrawn""",
+        (turn_id,),
+    )
+
+
 async def withdraw(tx: Transaction, salon_id: int, inform_id: int) -> bool:
     sql = "DELETE FROM informs_owed WHERE salon_id = ? AND inform_id = ? RETURNING 1"
     if was_owed := bool(await tx.rows(sql, (salon_id, inform_id))):

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from bot.domain.errors import SoireeError
@@ -107,3 +109,16 @@ async def test_a_player_who_is_named_gets_it_in_private(scene):
 
     assert CLOCK in told(scene, KIT) and told(scene, LOU) == ""
     assert "#clock" not in (await scene.nudge("Mira")).text
+
+
+async def test_a_player_is_told_at_once_though_a_model_is_thinking(house):
+    scene = await Scene.open(house, "Mira")
+    slow = await scene.ponder(KIT, "Mira?")
+
+    await informs.give(house, await scene.salon(), GM, "Kit", "You smell #smoke.", standing=False)
+    async with asyncio.timeout(30):
+        while not told(scene, KIT):  # noqa: ASYNC110 (the Salon cannot settle while the model thinks)
+            await asyncio.sleep(0)
+
+    assert "#smoke" in told(scene, KIT) and scene.lines == []
+    slow.finish()

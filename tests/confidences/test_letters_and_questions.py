@@ -3,7 +3,7 @@ import pytest
 from bot.domain.errors import SoireeError
 from bot.domain.salon import SeatStatus
 from bot.scenes import beginning, remembering
-from bot.scenes.confidences import announcements
+from bot.scenes.confidences import announcements, carina
 from tests.support.confidences import ask, inform, mail, open_to_questions, told, written_call
 from tests.support.scene import GM, KIT, LOU, Scene
 from tests.support.staff import end_chapter, reader, transcript
@@ -133,3 +133,13 @@ async def test_announcements_come_under_any_name_to_all_or_to_some(scene):
     mira, bram = await scene.nudge("Mira"), await scene.nudge("Bram")
     assert "A waiter (to Mira and Kit alone): Your #bill, madam." in mira.text
     assert "Narrator: The #bell tolls." in bram.text and "#bill" not in bram.text
+
+
+async def test_two_players_who_ask_in_public_at_once_are_each_answered(scene):
+    await open_to_questions(scene, "Oracle")
+    await carina.ask(scene.house, await scene.salon(), KIT, "Oracle", "When is the ebb?", public=True)
+
+    await ask(scene, LOU, "Oracle", "Where is the ferry?", public=True)
+
+    kit, lou = scene.model.voice_calls("Oracle")
+    assert "Kit's question" in kit.text and "Lou's question" in lou.text and scene.speakers == ["Oracle"] * 2

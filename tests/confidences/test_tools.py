@@ -98,3 +98,15 @@ async def test_a_character_asks_through_carina_and_both_remember_it(scene):
     assert oracle.speaker == "Oracle" and "Good evening" not in oracle.text and "Oracle answers: At #six." in mira.text
     assert [line.text for line in scene.lines] == ["We sail at dusk."]
     assert "#six" in (await scene.nudge("Mira")).text and "#ebb" not in (await scene.nudge("Bram")).text
+
+
+async def test_a_model_that_copies_its_private_notes_does_not_post_them(scene):
+    def copying(call):
+        return f"Good evening.\n\n[{call.request.messages[-1].text.rpartition('[')[2]}"
+
+    scene.model.says(copying, written_call("whisper", to="Nobody", message="Psst."), copying)
+
+    await scene.nudge("Mira")
+    await scene.nudge("Bram")
+
+    assert scene.texts == ["Good evening."] * 2

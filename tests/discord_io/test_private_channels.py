@@ -76,6 +76,7 @@ async def test_a_player_in_two_scenes_switches_by_whispering_or_by_replying(part
 
 async def test_a_dm_goes_back_to_the_player_who_whispered_last(party):
     await party.run(party.kit, "whisper", to="Mira", text="Psst.")
+    await party.env.advance_time(16 * 60)
     await party.run(party.lou, "whisper", to="Kit", text="Do you trust her?")
 
     await party.kit.send_dm("Not an inch.")
@@ -229,3 +230,60 @@ async def test_carina_and_suparna_by_command(party):
 
     assert "answers Kit: The butler." in seen_by(party, party.kit) and "butler" not in seen_by(party, party.lou)
     assert "**Lou** writes to Kit: Never!" in dms(party.kit)[-1].content
+
+
+async def test_a_dm_is_not_guessed_at_when_another_has_just_cut_in(party):
+    await party.run(party.kit, "whisper", to="Mira", text="Psst.")
+    await party.run(party.lou, "whisper", to="Kit", text="What are you two up to?")
+    from_lou = dms(party.kit)[-1]
+
+    await party.kit.send_dm("Lou is the thief.")
+    assert "could be for Mira or for Lou" in dms(party.kit)[-1].content and dms(party.lou) == []
+
+    await reply(party.kit, from_lou, "Nothing.")
+    await party.kit.send_dm("Truly.")
+    assert "Truly." in dms(party.lou)[-1].content
+
+
+async def test_a_dm_for_a_salon_that_has_closed_does_not_go_to_an_earlier_confidant(party):
+    other = party.guild.create_text_channel("other")
+    await party.open("Tam", channel=other)
+    await party.run(party.kit, "whisper", to="Lou", text="Psst.")
+    await party.run(party.kit, "whisper", channel=other, to="Tam", text="Psst.")
+    await (await party.run(party.gm, "salon close", channel=other)).click("Close the Salon")
+
+    await party.kit.send_dm("Lou is the thief.")
+
+    assert "closed, so nothing was sent" in dms(party.kit)[-1].content and "thief" not in dms(party.lou)[-1].content
+
+
+async def test_whoever_writes_to_closed_dms_is_told_where_it_waits(party):
+    close_dms(party, party.lou)
+    await party.run(party.kit, "whisper", to="Lou", text=SECRET)
+    close_dms(party, party.lou)
+    await party.run(party.gm, "inform", to="Lou", text="You are the heir.")
+
+    assert "waits in their `/inbox`" in seen_by(party, party.kit) and "/inbox" not in seen_by(party, party.moderator)
+    assert "waits in their `/inbox`" in dms(party.gm)[-1].content and "heir" in await party.run(party.lou, "inbox")
+
+
+async def test_a_player_with_a_persona_can_be_informed_before_speaking(party):
+    await party.run(party.moderator, "persona set", name="The Vicar")
+
+    await party.run(party.gm, "inform", to="the vicar", text="You are the murderer.")
+
+    assert "You are the murderer." in dms(party.moderator)[-1].content
+
+
+async def test_a_feed_is_refused_that_a_player_reads_as_another_campaigns_gm(party):
+    role = party.guild.create_role("Storytellers", permissions=discord.Permissions(manage_guild=True))
+    hidden, shown = discord.PermissionOverwrite(view_channel=False), discord.PermissionOverwrite(view_channel=True)
+    staff = party.guild.create_text_channel("staff", overwrites={party.guild.default_role: hidden, role: shown})
+    await party.permit(channel=staff, view_channel=True)
+    await party.permit(party.gm, channel=staff, view_channel=True)
+    assert "now go to" in Answer(party.gm, await party.gm.slash(party.channel, "whispers feed", channel=staff))
+    await party.say(rival := party.member("Rue", role), "Good evening.")
+
+    await party.run(party.kit, "whisper", to="Lou", text=SECRET)
+
+    assert party.notices(staff) == "" and f"can be read by <@{rival.id}>" in dms(party.gm)[-1].content

@@ -13,7 +13,7 @@ from bot.storage import lines
 
 from .. import conductor, cues, host
 from ..house import House
-from . import parties
+from . import parties, private_post
 
 
 async def announce(
@@ -32,6 +32,7 @@ async def announce(
             )
         else:
             await lines.add(tx, salon.id, Kind.HOST, name, text, house.clock(), **details)
+    private_post.wake(house, salon.id)
     await conductor.proceed(house, salon.id)
     return to
 

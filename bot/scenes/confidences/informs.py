@@ -3,16 +3,17 @@
 import re
 from typing import NamedTuple
 
-from bot.domain.confidence import Party
+from bot.domain.confidence import Party, between
 from bot.domain.errors import SoireeError
+from bot.domain.line import HOST, Kind
 from bot.domain.people import Person
 from bot.domain.prose import is_blank
 from bot.domain.salon import Salon
-from bot.storage import informs
+from bot.storage import informs, lines, players
 
 from .. import conductor, host
 from ..house import House
-from . import parties, saving
+from . import parties, private_post
 
 MOST_PENDING = 20
 _EVERYONE = re.compile(r"\s*@?(?:everyone|everybody|all)(?:[\s,]+(?:except|but)(?:\s+for)?\s+(.+))?\s*", re.IGNORECASE)
@@ -25,9 +26,13 @@ class Given(NamedTuple):
 
 
 async def recipients(house: House, salon: Salon, gm: Person) -> list[Party]:
-    """An absent seat too: its inform waits for it."""
+    """An absent seat too, since its inform waits for it; and a player who has a persona but is yet to speak."""
     cast = await parties.of_characters(house, [seat.character for seat in salon.cast])
-    return [*cast, *await parties.players_met(house, salon, gm)]
+    owners = await players.persona_owners(house.db, salon.server.id, salon.campaign.id)
+    met = await parties.players_met(house, salon, gm)
+    unmet = {each.account_id for each in owners} - {gm.account_id, *(party.account_id for party in met)}
+    personas = await players.personas(house.db, salon.server.id, salon.campaign.id, unmet)
+    return [*cast, *met, *(Party(name=each.name, account_id=each.account_id) for each in personas.values())]
 
 
 async def resolve(house: House, salon: Salon, gm: Person, typed: str) -> tuple[tuple[Party, ...], bool]:
@@ -52,9 +57,10 @@ async def give(house: House, salon: Salon, gm: Person, typed: str, text: str, *,
         inform_id = await informs.add(
             tx, salon, gm.account_id, names, character_ids, text, house.clock(), standing=standing
         )
-        for account_id in (party.account_id for party in to if party.account_id):
-            await saving.tell_player(house, tx, salon, account_id, text)
-    conductor.wake(house, salon.id)
+        for player in (party for party in to if party.account_id):
+            audience = between([player])
+            await lines.add_for(tx, salon, audience, Kind.NOTICE, HOST, text, house.clock(), account_id=gm.account_id)
+    private_post.wake(house, salon.id)
     return Given(inform_id, to, to_everyone)
 
 

@@ -69,6 +69,7 @@ def named(typed: str, known: Sequence[Party], unlisted: Sequence[Party] = ()) ->
         if len(found) != 1:
             fault = "could be more than one person" if found else "cannot be reached from here"
             hint = " For a player who shares a name, use their @mention." * bool(found)
+            hint += " A player is in the scene once they have spoken." * bool(_MENTION.search(name) and not found)
             reachable = listed(party.name for party in known)
             raise SoireeError(f"“{name.strip()[:MAX_NAME]}” {fault}. You can reach {reachable}.{hint}")
         chosen[found[0]] = None

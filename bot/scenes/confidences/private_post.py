@@ -6,18 +6,21 @@ from functools import partial
 from bot.domain.line import Way
 from bot.domain.salon import Salon
 from bot.storage import missives, players, salons
+from bot.storage.database import Transaction
 from bot.storage.missives import FEED, Missive
 
 from .. import host
 from ..delivery import Obstacle, Undeliverable
 from ..house import House
 from ..parts import split_text
+from . import saving
 from .phrasing import heading
 
 RETRY_AFTER = 30
 
 
 def wake(house: House, salon_id: int) -> None:
+    """The Salon's worker does so too, but only between turns, and people should not wait for a model."""
     house.workers.wake(("private post", salon_id), partial(_flush, house, salon_id))
 
 
@@ -30,6 +33,7 @@ async def _flush(house: House, salon_id: int) -> None:
     async with sending(house, salon_id):
         salon = await salons.get(house.db, salon_id)
         for missive in await missives.waiting(house.db, salon_id):
+            unreached = False
             try:
                 message_ids = await (_feed if missive.account_id == FEED else _confide)(house, salon, missive)
             except Undeliverable as trouble:
@@ -41,8 +45,11 @@ async def _flush(house: House, salon_id: int) -> None:
                 message_ids = []
                 if missive.account_id == FEED and trouble.obstacle != Obstacle.BLOCKED:
                     salon = await _stop_feed(house, salon, trouble)
+                unreached = missive.account_id != FEED
             async with house.db.transaction() as tx:
                 await missives.done(tx, missive)
+                if unreached:
+                    await _tell_sender(house, tx, salon, missive)
                 for message_id in message_ids:
                     where = salon.server.id, missive.account_id, missive.line.id
                     await missives.note_message(tx, message_id, *where, from_player=False)
@@ -62,6 +69,14 @@ async def _confide(house: House, salon: Salon, missive: Missive) -> list[int]:
     hint = {Way.WHISPER: " Write here to whisper back.", Way.LETTER: " Reply to this message to answer."}
     parts = split_text(f"-# In {where}.{hint.get(line.way, '')}\n{text}")
     return await house.delivery.confide(account_id, salon, parts, must_view=not by_letter, unsure=missive.unsure)
+
+
+async def _tell_sender(house: House, tx: Transaction, salon: Salon, missive: Missive) -> None:
+    """Otherwise each would wait for the other."""
+    if sender_id := missive.line.account_id:
+        text = f"<@{missive.account_id}> could not be reached by DM. What you sent waits in their `/inbox`."
+        await saving.tell_player(house, tx, salon, sender_id, text, answers=missive.line.id)
+        wake(house, salon.id)
 
 
 async def _feed(house: House, salon: Salon, missive: Missive) -> list[int]:
