@@ -26,8 +26,10 @@ _PASS_MARKER = regex.compile(
     r")\.?(?P=marks)\.?"
 )
 _BARE_PASS = regex.compile(rf"[*_`]{{0,3}}{_PASS_WORDS}[.*_`]{{0,5}}", regex.IGNORECASE)
-_OUR_NOTES = regex.compile(r"[*_]{0,3}\[(?:Notes for [^\]\n]{1,120}nobody else|Nothing has been said aloud yet)")
-"""A model that goes on to copy these would read out what it recalls, or was told in private."""
+_OUR_NOTES = regex.compile(
+    r"[*_]{0,3}\[(?:Notes for [^\]\n]{1,120}nobody else|Nothing has been said aloud yet)|(?<![^\n])# You: "
+)
+"""A model that goes on to copy these would read out its sheet, what it recalls, or what it was told in private."""
 _DEBRIS = "\n\t .,:;!-—–*_~|`#>\"“”'()[]"
 
 

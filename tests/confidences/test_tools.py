@@ -104,9 +104,12 @@ async def test_a_model_that_copies_its_private_notes_does_not_post_them(scene):
     def copying(call):
         return f"Good evening.\n\n[{call.request.messages[-1].text.rpartition('[')[2]}"
 
-    scene.model.says(copying, written_call("whisper", to="Nobody", message="Psst."), copying)
+    def reciting(call):
+        return f"Good evening.\n\n# You: {call.text.partition('# You: ')[2]}"
 
-    await scene.nudge("Mira")
-    await scene.nudge("Bram")
+    scene.model.says(reciting, copying, written_call("whisper", to="Nobody", message="Psst."), copying)
 
-    assert scene.texts == ["Good evening."] * 2
+    for name in ("Noor", "Mira", "Bram"):
+        await scene.nudge(name)
+
+    assert scene.texts == ["Good evening."] * 3
