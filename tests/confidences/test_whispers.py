@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.domain.errors import SoireeError
@@ -29,7 +31,7 @@ async def test_only_its_parties_ever_read_a_whisper(scene):
     await whisper(scene, KIT, "Mira", "Bram has a #knife.")
 
     assert "#knife" in (mira := await scene.nudge("Mira")).text and "[Whispers to Kit] #Understood." in mira.text
-    assert "#" not in (await scene.nudge("Bram")).text.replace("# ", "").replace("##", "")
+    assert not re.search(r"#\w", (await scene.nudge("Bram")).text)
     assert told(scene, LOU) == "" and "#knife" not in await recap(scene.house, await scene.salon(), LOU)
     assert "#knife" in await recap(scene.house, await scene.salon(), KIT)
 
