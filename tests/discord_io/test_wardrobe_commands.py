@@ -1,5 +1,8 @@
 import pytest
 
+from tests.support.confidences import written_call
+from tests.support.courier import carry
+
 
 @pytest.fixture
 async def gm(party):
@@ -103,3 +106,16 @@ async def test_a_file_edited_by_hand_counts_at_once_and_a_broken_one_is_listed(p
 
     assert "footwear: Clogs" in await party.prompt("Mira")
     assert "Mira/Wardrobe/Hat.md" in await gm("list", owner="Mira")
+
+
+async def test_a_courier_carries_the_outfit_as_it_is_now_and_a_change_back(party, gm):
+    await party.run(party.gm, "salon seat", character="Mira", profile="courier")
+    await party.run(party.gm, "nudge", character="Mira")
+    await gm("wear", character="Mira", items="coat")
+
+    packet = await carry(party, f"It is warm. {written_call('take_off', items='coat, shirt')}")
+
+    assert "top: Linen shirt; Oilskin coat" in packet and '<tool name="wear">' in packet
+    assert party.notices().endswith("Mira now wears: nothing of note.")
+    await party.run(party.gm, "nudge", character="Mira")
+    assert "nothing from your wardrobe" in await carry(party, "Well.")

@@ -93,6 +93,7 @@ async def _guarded(
         speaker=toolbox.caller,
         text=text,
         confidences=confidences,
+        change=toolbox.change,
         follows=brief.lines[-1].id if brief.lines else None,
         replaces=replaces,
         answers=asked.id if asked else None,

@@ -47,9 +47,11 @@ async def for_turn(
     dressed = {key: figure.attire for key, figure in figures.items() if not figure.is_choosing(house.clock())}
     own, sheet = dressed.pop(character_id, ()), sheets[character_id]
     present = {seat.character.id for seat in salon.present}
-    return figures.get(character_id), render(
+    figure = figures.get(character_id)
+    return figure, render(
         "outfits",
         slots=by_slot(own),
+        has_changed=figure and figure.dressing.worn is not None,
         hidden=Layer.HIDDEN,
         details=[
             (item.title, clip(" ".join(fill(item.description, sheet, seed=salon.id).split()), DESCRIPTION_TOKENS))
