@@ -21,17 +21,18 @@ class Attached(NamedTuple):
     owner: Owner
     form: Form
     name: str
+    size: int
 
 
 async def attached(db: Reader, server_id: int, owners: Iterable[Owner]) -> list[Attached]:
     """In the order of their owners."""
     rows = await db.rows(
-        """SELECT lore.id, scope, owner_id, form, name FROM json_each(?) o CROSS JOIN lore
+        """SELECT lore.id, scope, owner_id, form, name, length(content) FROM json_each(?) o CROSS JOIN lore
         ON scope = json_extract(o.value, '$[0]') AND owner_id = json_extract(o.value, '$[1]')
         WHERE +server_id = ? ORDER BY o.key, name_key""",
         (json.dumps(list(owners)), server_id),
     )
-    return [Attached(row[0], Owner(Scope(row[1]), row[2]), Form(row[3]), row[4]) for row in rows]
+    return [Attached(row[0], Owner(Scope(row[1]), row[2]), Form(row[3]), row[4], row[5]) for row in rows]
 
 
 async def content(db: Reader, lore_id: int) -> bytes | None:

@@ -47,6 +47,14 @@ async def latest(
     return (await _lines(db, viewer, salon_id, rest, after=after, through=through, count=count))[::-1]
 
 
+async def count(db: Reader, viewer: Viewer, salon_id: int, *, after: int, through: int) -> int:
+    [row] = await db.rows(
+        f"SELECT count(*) FROM lines l WHERE {_IN_VIEW} AND l.id > :after AND l.id <= :through",
+        eyes(viewer) | {"salon": salon_id, "after": after, "through": through},
+    )
+    return int(row[0])
+
+
 async def said_to(db: Reader, audience_id: int, first: int, last: int) -> list[Line]:
     """The view of one audience as such, for notes that inherit it."""
     rows = await db.rows(
