@@ -1,9 +1,7 @@
 """Lore, read once and kept ready to search."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Hashable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 

@@ -132,4 +132,6 @@ async def _report_fault(house: House, brief: Brief) -> None:
     character = brief.seat.character
     text = f"{host.plain(character.name)} goes without some lore that cannot be read. `/lore list` shows a GM why."
     async with house.db.transaction() as tx:
-        await host.notice_once(house, tx, brief.salon, f"lore of {character.id}", house.clock() + QUIET_AFTER_FAULT, text)
+        await host.notice_once(
+            house, tx, brief.salon, f"lore of {character.id}", house.clock() + QUIET_AFTER_FAULT, text
+        )
