@@ -36,7 +36,7 @@ class Found(NamedTuple):
 class Knowledge:
     def __init__(self, title: str, leaf: Leaf) -> None:
         self.title = title
-        size = max(PASSAGE_BYTES * len(leaf.text) // max(len(leaf.text.encode()), 1), 1)
+        size = PASSAGE_BYTES * (len(leaf.text) + 1) // (len(leaf.text.encode()) + 1)
         # Never less than half of it, or a heading would be parted from its text.
         self.passages = MarkdownSplitter((size // 2, size)).chunks(leaf.text)
         self.holders: dict[str, list[tuple[int, bool]]] = defaultdict(list)

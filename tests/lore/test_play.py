@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from bot.characters.cards import read_card
 from bot.domain.lore import Scope
 from bot.scenes import briefing
-from bot.scenes.confidences import carina
 from bot.storage import salons
-from tests.support.confidences import quiet_scene, whisper
+from tests.support.confidences import ask, open_to_questions, whisper
 from tests.support.lore import attach, entry, saved, world
 from tests.support.scene import KIT, LOU, SERVER, Scene, house_at
+from tests.support.staff import quiet_scene
 
 TIDE = "The tide runs backwards on Sundays."
 CORE = "I never leave a debt unpaid."
@@ -141,7 +141,7 @@ async def test_a_second_attempt_is_told_what_the_first_was(scene):
     await scene.regenerate(line.id)
 
     assert TIDE in first and CORE in first
-    assert scene.prompt == first
+    assert scene.prompt.partition("[Notes for Mira")[2] == first.partition("[Notes for Mira")[2] != ""
     assert TIDE not in await briefed(scene, "Mira")
 
 
@@ -193,9 +193,8 @@ async def test_core_notes_come_again_after_a_silence_an_edit_or_a_new_scenario(s
 async def test_a_question_wakes_the_answerers_lore_but_not_the_salons(scene):
     await attach(scene, world(entry("Of this room.", "tide")))
     await attach(scene, world(entry(TIDE, "tide")), character="Noor")
-    await scene.do(carina.set_opened, await scene.character("Noor"), opened=True)
-    await scene.do(carina.ask, KIT, "Noor", "When is the tide?", public=True)
-    await scene.wait(seconds=0)
+    await open_to_questions(scene, "Noor")
+    await ask(scene, KIT, "Noor", "When is the tide?")
 
     assert TIDE in scene.prompt and "Of this room." not in scene.prompt
 

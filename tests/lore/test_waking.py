@@ -73,6 +73,14 @@ def test_keys(key, line, fires):
     assert told(world(entry("Lore.", key, use_regex=True)), line) == ["Lore."] * fires
 
 
+def test_a_players_name_is_no_pattern():
+    book, fill_in = read_book(world(entry("x", "/^.{{user}}:/"))), partial(FILL, user="K.t (a/b")
+    assert [len(Waking([book], Moment([line], fill_in, 99)).told) for line in ("K.t (a/b: hi", "Kit (a/b: hi")] == [
+        1,
+        0,
+    ]
+
+
 def test_case_and_whole_words_are_each_entrys_own():
     book = world(entry("name", "Rose", caseSensitive=True), entry("part", "ose", matchWholeWords=False))
     assert told(book, "a rose") == ["part"]
@@ -265,8 +273,8 @@ def test_limits():
         read_book(world(entry("x", *(f"/{n}/" for n in range(5001)))))
 
 
-NAMES = """keys key keysecondary content enabled constant selective selectiveLogic order priority position depth scanDepth
-probability group groupWeight sticky cooldown delay characterFilter extensions names tags""".split()  # noqa: SIM905
+NAMES = """keys key keysecondary content enabled constant selective selectiveLogic order priority position depth
+scanDepth probability group groupWeight sticky cooldown delay characterFilter extensions names tags""".split()  # noqa: SIM905
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.just("tide"),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(NAMES), inner, max_size=3),

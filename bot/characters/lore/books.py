@@ -10,12 +10,13 @@ from ..parsing import Json
 from ..writings import clean_name
 from .entries import MOST_SCANNED, Entry, Fields, read_entry
 from .keys import Finder, Key
-from .patterns import compile_pattern, is_pattern
+from .patterns import MACRO, compile_pattern, is_pattern
 
 BOOK_TOKENS = 4000
 """For a book that sets no budget. Lore is never cached, so a share of a large context would be dear."""
 MOST_KEYS = 200_000
-MOST_PATTERNS = 5000
+MOST_PATTERNS, MOST_PATTERN_TEXT = 5000, 250_000
+MOST_WITH_MACROS = 1000
 LONGEST_KEY = 2100
 
 
@@ -44,9 +45,11 @@ class Book:
         if any(len(key.text) > LONGEST_KEY for key in keys):
             raise OverLimit(f"{LONGEST_KEY:,} characters in a key")
         shaped = dict.fromkeys(key for key in keys if is_pattern(key.text))
-        self.with_macros = dict.fromkeys(key for key in keys if "{{" in key.text or "<" in key.text)
-        if len(shaped | self.with_macros) > MOST_PATTERNS:
-            raise OverLimit(f"{MOST_PATTERNS:,} keys that are patterns or hold macros")
+        self.with_macros = dict.fromkeys(key for key in keys if MACRO.search(key.text))
+        if len(shaped) > MOST_PATTERNS or sum(len(key.text) for key in shaped) > MOST_PATTERN_TEXT:
+            raise OverLimit(f"{MOST_PATTERNS:,} keys that are patterns, with {MOST_PATTERN_TEXT:,} characters in all")
+        if len(self.with_macros) > MOST_WITH_MACROS:
+            raise OverLimit(f"{MOST_WITH_MACROS:,} keys that hold macros")
         self.finder = Finder(key for key in keys if key not in shaped and key not in self.with_macros)
         self.patterns: dict[Key, regex.Pattern[str]] = {}
         for key in shaped:
@@ -75,7 +78,7 @@ def read_book(document: Json) -> Book:
     entries, warnings, keyless = [], [], 0
     for number, written in enumerate(listed.values() if isinstance(listed, dict) else listed, 1):
         try:
-            entry = read_entry(written)
+            entry = read_entry(written, number)
         except Unreadable as cause:
             warnings.append(f"Entry {number} is left out. {cause}")
             continue

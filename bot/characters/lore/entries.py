@@ -57,6 +57,8 @@ class Speakers(NamedTuple):
 class Entry:
     id: str
     """The same wherever the same entry is attached, so that its timers outlast a new upload of its book."""
+    number: int
+    """Its place in the file, which settles ties."""
     label: str
     content: str
     keys: tuple[Key, ...]
@@ -144,7 +146,7 @@ class Fields:
         return list(map(str, values))
 
 
-def read_entry(written: object) -> Entry | None:
+def read_entry(written: object, number: int) -> Entry | None:
     """None for one that is off or empty."""
     if not isinstance(written, dict | None):
         raise Unreadable("It must be an object, in `{` and `}`.")
@@ -177,6 +179,7 @@ def read_entry(written: object) -> Entry | None:
     label = own.text("comment") or own.text("name") or (primary[0].text if primary else content)
     return Entry(
         id=hashlib.blake2b(repr((content, primary)).encode(), digest_size=8).hexdigest(),
+        number=number,
         label=one_line(label[:60]),
         content=content,
         keys=primary,

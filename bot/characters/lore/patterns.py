@@ -1,6 +1,7 @@
 """Keys in the form `/pattern/flags`, which are JavaScript's regular expressions."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import thread_time
 
@@ -9,9 +10,12 @@ import regex
 from ..limits import Unreadable
 
 LONGEST = 2000
-MOST_UNROLLED = 10_000
-"""The library writes out each repeat that must match, so `(a{999}){999}` is slow before any search begins."""
+MOST_UNROLLED = 300
+"""Beyond a few times its own length. The library writes out each repeat that must match, so `(a{999}){999}` would be
+slow before any search began."""
 SECONDS_EACH, SECONDS_IN_ALL = 0.05, 0.25
+
+MACRO = re.compile(r"\{\{[^{}]*\}\}|(?<![?k])<(?:user|char|bot)>", re.IGNORECASE)
 
 _SHAPE = re.compile(r"/((?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\\[])++)/([dgimsuvy]*)", re.DOTALL)
 _ESCAPE = r"\\(?:u\{[0-9a-fA-F]+\}|u[dD][89abAB]\w\w\\u[dD]\w{3}|[pP]\{[\w=]+\}|k<\w+>|c[A-Za-z]|.)"
@@ -27,6 +31,11 @@ _SAME_LETTERS = "dDsSwWbBfnrtvxu"
 
 def is_pattern(key: str) -> bool:
     return key.startswith("/") and _SHAPE.fullmatch(key) is not None
+
+
+def with_names(key: str, fill: Callable[[str], str]) -> str:
+    """What a macro gives is only ever text, whatever a player calls themself."""
+    return MACRO.sub(lambda macro: re.sub(r"\W", r"\\\g<0>", fill(macro[0])), key)
 
 
 def compile_pattern(key: str) -> regex.Pattern[str]:
@@ -63,7 +72,7 @@ def _translate(source: str, *, multiline: bool) -> str:
             last = sizes.pop() + 1 if text == ")" and len(sizes) > 1 else 1
             sizes[-1] += last
             text = _atom(text, multiline=multiline)
-        if sizes[-1] > MOST_UNROLLED:
+        if sizes[-1] > MOST_UNROLLED + 4 * len(source):
             raise Unreadable("repeats too much")
         pieces.append(text)
     return "".join(pieces)

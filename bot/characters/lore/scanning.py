@@ -8,10 +8,10 @@ from functools import lru_cache
 import regex
 
 from ..limits import Unreadable
-from .books import Book
+from .books import MOST_WITH_MACROS, Book
 from .entries import Entry
 from .keys import Finder, Key, Scanned
-from .patterns import Stopwatch, compile_pattern, is_pattern
+from .patterns import Stopwatch, compile_pattern, is_pattern, with_names
 
 LONGEST_SCANNED = 12_000
 """Of one line or entry: three of Discord's longest messages."""
@@ -42,8 +42,11 @@ class Scan:
         self._patterns = dict(book.patterns)
         self._spelled: dict[Key, list[Key]] = {}
         for key in book.with_macros:
-            if (text := fill(key.text)) != key.text or not is_pattern(text):
-                self._spell(key, text)
+            if not is_pattern(key.text):
+                self._spelled.setdefault(key._replace(text=fill(key.text)), []).append(key)
+            elif self._patterns.pop(key, None) and is_pattern(filled := with_names(key.text, fill)):
+                with suppress(Unreadable):
+                    self._patterns[key] = _pattern_of(filled)
         self._finder = _finder_of(tuple(self._spelled))
         self._lines_back: dict[Key, int] = {}
         for back, line in enumerate(talk.scanned[: max(self._depth, book.deepest)]):
@@ -51,14 +54,6 @@ class Scan:
                 self._lines_back.setdefault(key, back)
         self._searched: dict[tuple[Key, int], bool] = {}
         self.recursed: set[Key] = set()
-
-    def _spell(self, key: Key, text: str) -> None:
-        self._patterns.pop(key, None)
-        if not is_pattern(key.text):
-            self._spelled.setdefault(key._replace(text=text), []).append(key)
-        elif is_pattern(text):
-            with suppress(Unreadable):
-                self._patterns[key] = _pattern_of(text)
 
     def _literals(self, text: Scanned) -> set[Key]:
         filled = (key for spelled in self._finder.found_in(text) for key in self._spelled[spelled])
@@ -95,6 +90,6 @@ def _finder_of(keys: tuple[Key, ...]) -> Finder:
     return Finder(keys)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4 * MOST_WITH_MACROS)
 def _pattern_of(key: str) -> regex.Pattern[str]:
     return compile_pattern(key)

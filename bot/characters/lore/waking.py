@@ -94,7 +94,7 @@ class Waking:
     @property
     def told(self) -> list[Stirred]:
         placed = (each for each in self.awake if each.entry.place is not None and self.awake[each])
-        return sorted(placed, key=lambda each: (each.entry.place, each.entry.order))
+        return sorted(placed, key=lambda each: (each.entry.place, each.entry.order, each.entry.number))
 
     @property
     def timers(self) -> dict[str, int]:
@@ -149,7 +149,12 @@ class Waking:
                     self._settled.add(each.entry)
         ranked = sorted(
             self._one_of_each_group(passed),
-            key=lambda each: (not each.entry.constant, each.cause != Cause.STICKY, -each.entry.priority),
+            key=lambda each: (
+                not each.entry.constant,
+                each.cause != Cause.STICKY,
+                -each.entry.priority,
+                each.entry.number,
+            ),
         )
         return [each for each in ranked if self._make_room(each)]
 
