@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from bot.characters.limits import Unreadable
 from bot.characters.lore.books import read_book
+from bot.characters.lore.patterns import compile_pattern
 from bot.characters.lore.waking import Bar, Moment, Waking
 from bot.characters.parsing import parse_json
 from bot.domain.character import Sheet
@@ -292,3 +293,24 @@ def test_any_entries_stay_within_the_budget_and_appear_once(changes, budget):
 @given(st.lists(st.sampled_from([*"ab()[]{}|?*+^$\\.,-<>=!:/1ukcpx", "{2}", r"\w", "{{char}}"]), max_size=10))
 def test_any_pattern_matches_or_not_or_is_a_warning(pieces):
     assert told(world(entry("x", f"/{''.join(pieces)}/i"), entry("y", "ab")), "ab")[-1] == "y"
+
+
+PATTERNS = st.recursive(
+    st.sampled_from(["ab", "bA", "a", " ", ".", "[ab]", r"\x61", r"\u0062a", r"\b"]),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(["{}{}", "{}|{}", "({}){}", "(?:{})?{}", "({}){{0,2}}{}", "({})+{}", "{}b*{}", "(?!{}){}"]),
+        inner,
+        inner,
+    ),
+    max_leaves=6,
+)
+
+
+@given(PATTERNS, st.lists(st.text("abAB ", max_size=8), min_size=10, max_size=10))
+def test_no_pattern_that_would_match_is_passed_over(pattern, lines):
+    key = f"/{pattern}/i"
+    for line in lines:
+        assert bool(told(world(entry("x", key), recursive_scanning=False), line)) == bool(
+            compile_pattern(key).search(f"\x01{line}")
+        )

@@ -8,6 +8,7 @@ import regex
 from ..limits import MAX_LORE_ENTRIES, OverLimit, Unreadable
 from ..parsing import Json
 from ..writings import clean_name
+from .clues import Clues
 from .entries import MOST_SCANNED, Entry, Fields, read_entry
 from .keys import Finder, Key
 from .patterns import MACRO, compile_pattern, is_pattern
@@ -57,6 +58,7 @@ class Book:
                 self.patterns[key] = compile_pattern(key.text)
             except Unreadable as cause:
                 self.warnings.append(f"A key of “{keys[key].label}” {cause}, so it never matches.")
+        self.clues = Clues(key for key in self.patterns if key not in self.with_macros)
 
 
 def book_in(document: Json) -> Json | None:

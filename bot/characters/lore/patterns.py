@@ -1,7 +1,7 @@
 """Keys in the form `/pattern/flags`, which are JavaScript's regular expressions."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from time import thread_time
 
@@ -13,12 +13,13 @@ LONGEST = 2000
 MOST_UNROLLED = 300
 """Beyond a few times its own length. The library writes out each repeat that must match, so `(a{999}){999}` would be
 slow before any search began."""
+MOST_NESTED = 30
 SECONDS_EACH, SECONDS_IN_ALL = 0.05, 0.25
 
 MACRO = re.compile(r"\{\{[^{}]*\}\}|(?<![?k])<(?:user|char|bot)>", re.IGNORECASE)
 
 _SHAPE = re.compile(r"/((?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\\[])++)/([dgimsuvy]*)", re.DOTALL)
-_ESCAPE = r"\\(?:u\{[0-9a-fA-F]+\}|u[dD][89abAB]\w\w\\u[dD]\w{3}|[pP]\{[\w=]+\}|k<\w+>|c[A-Za-z]|.)"
+_ESCAPE = r"\\(?:u\{[0-9a-fA-F]+\}|u[dD][89abAB]\w\w\\u[dD]\w{3}|u\w{4}|x\w\w|[pP]\{[\w=]+\}|k<\w+>|c[A-Za-z]|.)"
 _PIECE = re.compile(
     rf"(?P<escape>{_ESCAPE})|(?P<set>\[(?:\\.|[^\]\\])*+\])|(?P<open>\((?:\?(?:[ims-]*:|[=!]|<[=!]|<\w+>))?)"
     r"|(?P<repeat>(?:[*+?]|\{(?P<least>\d+)(?:,\d*)?\})\??)|.",
@@ -31,6 +32,10 @@ _SAME_LETTERS = "dDsSwWbBfnrtvxu"
 
 def is_pattern(key: str) -> bool:
     return key.startswith("/") and _SHAPE.fullmatch(key) is not None
+
+
+def pieces_of(key: str) -> Iterator[re.Match[str]]:
+    return _PIECE.finditer(key[1:].rpartition("/")[0])
 
 
 def with_names(key: str, fill: Callable[[str], str]) -> str:
@@ -61,6 +66,8 @@ def _translate(source: str, *, multiline: bool) -> str:
     for piece in _PIECE.finditer(source):
         text = piece[0]
         if piece["open"]:
+            if len(sizes) > MOST_NESTED:
+                raise Unreadable("has too many brackets within brackets")
             sizes.append(0)
             last = 0
         elif piece["repeat"]:
@@ -94,7 +101,7 @@ def _atom(text: str, *, multiline: bool) -> str:
 def _escape(text: str) -> str:
     if text.startswith(r"\u{"):
         return regex.escape(chr(int(text[3:-1], 16)))
-    if text.startswith(r"\u") and len(text) > 2:
+    if text.count(r"\u") == 2:
         return bytes.fromhex(text.replace(r"\u", "")).decode("utf-16-be")
     if text.startswith(r"\k<"):
         return f"(?P={text[3:-1]})"

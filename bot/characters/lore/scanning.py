@@ -39,21 +39,26 @@ class Scan:
     def __init__(self, book: Book, talk: Talk, depth: int, fill: Callable[[str], str], stopwatch: Stopwatch) -> None:
         self.book, self._talk, self._stopwatch = book, talk, stopwatch
         self._depth = depth if book.scan_depth is None else book.scan_depth
-        self._patterns = dict(book.patterns)
+        self._filled: dict[Key, regex.Pattern[str]] = {}
         self._spelled: dict[Key, list[Key]] = {}
         for key in book.with_macros:
             if not is_pattern(key.text):
                 self._spelled.setdefault(key._replace(text=fill(key.text)), []).append(key)
-            elif self._patterns.pop(key, None) and is_pattern(filled := with_names(key.text, fill)):
+            elif key in book.patterns and is_pattern(filled := with_names(key.text, fill)):
                 with suppress(Unreadable):
-                    self._patterns[key] = _pattern_of(filled)
+                    self._filled[key] = _pattern_of(filled)
         self._finder = _finder_of(tuple(self._spelled))
         self._lines_back: dict[Key, int] = {}
-        for back, line in enumerate(talk.scanned[: max(self._depth, book.deepest)]):
+        deepest = max(self._depth, book.deepest)
+        for back, line in enumerate(talk.scanned[:deepest]):
             for key in self._literals(line):
                 self._lines_back.setdefault(key, back)
+        self._patterns = self._worth_trying(talk.joined(deepest))
         self._searched: dict[tuple[Key, int], bool] = {}
         self.recursed: set[Key] = set()
+
+    def _worth_trying(self, text: str) -> dict[Key, regex.Pattern[str]]:
+        return {key: self.book.patterns[key] for key in sorted(self.book.clues.may_match(text))} | self._filled
 
     def _literals(self, text: Scanned) -> set[Key]:
         filled = (key for spelled in self._finder.found_in(text) for key in self._spelled[spelled])
@@ -77,12 +82,14 @@ class Scan:
         for text in contents.scanned:
             self.recursed |= self._literals(text)
         whole = contents.joined(len(contents.scanned))
-        self.recursed |= {key for key, pattern in self._patterns.items() if self._stopwatch.finds(pattern, whole)}
+        patterns = self._worth_trying(whole)
+        self.recursed |= {key for key, pattern in patterns.items() if self._stopwatch.finds(pattern, whole)}
         return ((entry, key) for key in sorted(self.recursed) for entry in self.book.woken_by.get(key, ()))
 
     @property
     def too_slow(self) -> list[Key]:
-        return [key for key, pattern in self._patterns.items() if pattern in self._stopwatch.too_slow]
+        patterns = self.book.patterns | self._filled
+        return [key for key, pattern in patterns.items() if pattern in self._stopwatch.too_slow]
 
 
 @lru_cache(maxsize=64)
