@@ -11,14 +11,18 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.enclaves.steward import Steward
+from bot.enclaves.timetable import Timetable
 from bot.resources import COGS
 from bot.scenes import incidents, running
+from bot.scenes.delivery import Undeliverable
 from bot.scenes.house import House
 
 from . import controls
 from .answers import Interaction
 from .delivery import DiscordDelivery
 from .direct_messages import DirectMessages
+from .enclave_card import Cards
 from .listener import Listener
 from .patrons import Patrons
 from .visits import Tree
@@ -46,6 +50,8 @@ class Soiree(commands.AutoShardedBot):
         self.house = house
         self.patrons = Patrons(self, server_ids)
         self.delivery = house.delivery = DiscordDelivery(self, house)
+        house.director = Steward(house, Cards(self, house).show)
+        self.timetable = Timetable(house, self._serves)
 
     async def setup_hook(self) -> None:
         await running.recover(self.house)
@@ -54,6 +60,14 @@ class Soiree(commands.AutoShardedBot):
         for module in pkgutil.iter_modules(import_module(COGS).__path__):
             await import_module(f"{COGS}.{module.name}").setup(self)
         await self.tree.sync()
+        await self.timetable.wind()
+
+    async def _serves(self, server_id: int) -> bool:
+        guild = self.get_guild(server_id)
+        try:
+            return guild is not None and not guild.unavailable and await self.patrons.serves(guild)
+        except Undeliverable:
+            return False
 
     async def on_ready(self) -> None:
         log.info(
@@ -72,5 +86,6 @@ class Soiree(commands.AutoShardedBot):
             incidents.report(error)
 
     async def close(self) -> None:
+        self.timetable.stop()
         await self.house.workers.stop()
         await super().close()

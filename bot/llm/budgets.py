@@ -58,7 +58,7 @@ def describe(budget: Budget) -> str:
     meter = budget.meter
     limit, owner = amount(meter.unit, budget.limit), "this server's" if meter.server_id else "the house's"
     if meter.run_id:
-        return f"this run's cap of {limit}"
+        return "this run's cap on dollars"
     return f"{owner} daily allowance of {limit}{' for Enclaves' * meter.unattended}"
 
 

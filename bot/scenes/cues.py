@@ -1,13 +1,15 @@
 """Calling on a character."""
 
 from bot.domain.asides import defuse
+from bot.domain.enclave import Cap
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.line import Kind, Line, Way
 from bot.domain.people import Person
 from bot.domain.prose import is_blank
 from bot.domain.salon import Salon, Seat, State
 from bot.domain.turn import CueKind
-from bot.storage import lines, players, turns
+from bot.storage import enclaves, lines, players, runs, salons, turns
+from bot.storage.database import Transaction
 
 from . import conductor, roles
 from .house import House
@@ -18,7 +20,8 @@ async def nudge(house: House, salon: Salon, person: Person, seat: Seat, *, later
     if salon.state == State.PAUSED:
         raise SoireeError("The Salon is paused. A game master or moderator can use `/salon resume`.")
     _check_present(seat)
-    await _cue(house, salon, person, CueKind.QUEUE if later else CueKind.NUDGE, seat, None, "")
+    # In an Enclave the run takes it up as one of its own turns, so that it counts.
+    await _cue(house, salon, person, CueKind.QUEUE if later or salon.unattended else CueKind.NUDGE, seat, None, "")
 
 
 async def regenerate(house: House, salon: Salon, person: Person, line: Line, hint: str = "") -> None:
@@ -52,7 +55,13 @@ async def speak_as(house: House, salon: Salon, gm: Person, seat: Seat, text: str
     await conductor.proceed(house, salon.id)
 
 
+def check_attended(salon: Salon) -> None:
+    if salon.unattended:
+        raise NotAllowed("In an Enclave the cast hears no player. A game master can reach them with `/inform`.")
+
+
 async def claim_round(house: House, salon: Salon, person: Person) -> None:
+    check_attended(salon)
     if not roles.runs(person, salon.server, salon.campaign):
         looks_on, _ = await players.standing(house.db, salon.server.id, salon.id, person.account_id)
         if looks_on:
@@ -76,10 +85,26 @@ async def _cue(
     house: House, salon: Salon, person: Person, kind: CueKind, seat: Seat, line_id: int | None, hint: str
 ) -> None:
     await house.cast.sheet(seat.character)  # so that whoever asks is told of a broken vault
-    await claim_round(house, salon, person)
+    steers_enclave = salon.unattended and roles.runs(person, salon.server, salon.campaign)
+    if not steers_enclave:
+        await claim_round(house, salon, person)
     async with house.db.transaction() as tx:
+        if steers_enclave:
+            await _check_caps(tx, salon, kind)
         if not await turns.add_cue(
             tx, salon, kind, seat.character.id, person.account_id, line_id, defuse(" ".join(hint.split()))
         ):
             raise SoireeError(f"{seat.character.name} has already been asked, and will answer shortly.")
     conductor.wake(house, salon.id)
+
+
+async def _check_caps(tx: Transaction, salon: Salon, kind: CueKind) -> None:
+    """A line that is said anew is charged to the latest run, whose tokens are checked between one and the next."""
+    enclave = await enclaves.get(tx, salon.id)
+    if kind != CueKind.REGENERATE:
+        if enclave.live_run is None:
+            raise SoireeError("No run is under way. `/enclave start` begins one.")
+    elif enclave.run is None or Cap.TOKENS in (await runs.recount(tx, enclave.run.id)).reached(enclave.terms):
+        raise SoireeError("No run has tokens left for that. Use `/enclave edit` or `/enclave start`, or edit the line.")
+    elif any(cue.kind == kind for cue in (await salons.get(tx, salon.id)).cues):
+        raise SoireeError("A line is already being said anew. Try again when it is done.")

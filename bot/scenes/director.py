@@ -2,8 +2,9 @@
 
 from typing import Protocol
 
-from bot.domain.salon import Salon
+from bot.domain.salon import Salon, State
 from bot.domain.spending import Budget
+from bot.storage.database import Transaction
 
 
 class Director(Protocol):
@@ -12,3 +13,9 @@ class Director(Protocol):
 
     def budgets(self, salon: Salon, purpose: str) -> tuple[Budget, ...]:
         """What a call is charged to, besides the daily caps."""
+
+    async def change_state(self, tx: Transaction, salon: Salon, state: State) -> None:
+        """Someone is pausing or resuming the Salon, in this transaction."""
+
+    def show(self, salon_id: int) -> None:
+        """Bring its status card up to date, in the background."""

@@ -3,7 +3,7 @@
 from bot.domain.errors import SoireeError
 from bot.domain.people import Person
 from bot.domain.salon import Length, Pace, Salon, State
-from bot.storage import missives, salons, turns
+from bot.storage import enclaves, missives, salons, turns
 from bot.storage import outbox as parcels
 from bot.storage.database import Transaction
 from bot.turns import floor as floors
@@ -36,38 +36,49 @@ async def open_salon(house: House, gm: Person, room: Room, campaign: str | None)
 
 async def pause(house: House, salon: Salon, by: Person) -> None:
     async with house.overruling(salon.id) as tx:
-        salon = await _unless_closed(tx, salon)
+        salon = await unless_closed(tx, salon)
         if salon.state == State.PAUSED:
             raise SoireeError("The Salon is already paused. `/salon resume` goes on.")
         floor = floors.rest(salon.floor)
         await salons.change(tx, salon.id, state=State.PAUSED, floor=floor.model_dump_json())
         await turns.drop_cues(tx, salon.id)
         text = f"<@{by.account_id}> has paused the Salon. What you say is kept, and answered when it resumes."
+        if salon.unattended:
+            await house.director.change_state(tx, salon, State.PAUSED)
+            text = f"<@{by.account_id}> has paused the Enclave."
         await host.notice(house, tx, salon.id, text)
-    await conductor.proceed(house, salon.id)
+    await _proceed(house, salon)
 
 
 async def resume(house: House, salon: Salon) -> None:
     async with house.db.transaction() as tx:
-        if (await _unless_closed(tx, salon)).state != State.PAUSED:
+        if (await unless_closed(tx, salon)).state != State.PAUSED:
             raise SoireeError("The Salon is not paused.")
         await salons.change(tx, salon.id, state=State.OPEN)
-        await host.notice(house, tx, salon.id, "The Salon resumes.")
-    await conductor.proceed(house, salon.id)
+        if salon.unattended:
+            await house.director.change_state(tx, salon, State.OPEN)
+        await host.notice(house, tx, salon.id, f"The {'Enclave' if salon.unattended else 'Salon'} resumes.")
+    await _proceed(house, salon)
 
 
 async def close(house: House, salon: Salon) -> None:
     async with house.overruling(salon.id) as tx:
-        await _unless_closed(tx, salon)
+        await unless_closed(tx, salon)
         await salons.change(tx, salon.id, state=State.CLOSED)
         await turns.drop_cues(tx, salon.id)
         await host.notice(house, tx, salon.id, "The Salon is closed. Nothing said here from now on is stored or sent.")
         told = await host.disclose(house, tx, salon.campaign.id)
     house.salon_ids.pop(salon.place.channel_id, None)
-    await conductor.proceed(house, salon.id, *told)
+    await _proceed(house, salon, *told)
 
 
-async def _unless_closed(tx: Transaction, salon: Salon) -> Salon:
+async def _proceed(house: House, salon: Salon, *others: int) -> None:
+    await conductor.proceed(house, salon.id, *others)
+    if salon.unattended:
+        house.director.show(salon.id)
+
+
+async def unless_closed(tx: Transaction, salon: Salon) -> Salon:
     """As it stands now, since two people may give commands at the same moment."""
     salon = await salons.get(tx, salon.id)
     if salon.state == State.CLOSED:
@@ -77,13 +88,20 @@ async def _unless_closed(tx: Transaction, salon: Salon) -> Salon:
 
 async def channel_gone(house: House, channel_id: int) -> None:
     for salon in await salons.under(house.db, channel_id):
+        cut_short = salon.unattended and (enclave := await enclaves.get(house.db, salon.id)).live_run
         await outbox.abandon(house, salon.id, salon.place)
+        staff.wake(house, salon.id)
+        for account_id in salon.campaign.gm_ids if cut_short else ():
+            text = f"The run of the Enclave “{host.plain(enclave.name)}” is over, since its thread was deleted."
+            await house.delivery.tell(account_id, text)
 
 
 async def adjust(house: House, salon: Salon, pace: Pace | None, length: Length | None, chain_cap: int | None) -> Salon:
     new_pace = pace is not None and pace != salon.pace
+    if new_pace and salon.unattended:
+        raise SoireeError("An Enclave has no players to wait for. `/enclave edit gap` slows it down.")
     async with house.overruling(salon.id) if new_pace else house.db.transaction() as tx:
-        now = await _unless_closed(tx, salon)
+        now = await unless_closed(tx, salon)
         await salons.change(
             tx, salon.id, pace=pace or now.pace, length=length or now.length, chain_cap=chain_cap or now.chain_cap
         )

@@ -28,7 +28,7 @@ OPEN_TO_PLAYERS = {
     *("whisper", "mail", "ask", "inbox", "whispers release"),
     *("courier", "dispatches", "packet", "paste", "paste-form", "cancel-dispatch"),
 }
-OPEN_TO_MODERATORS = {"salon pause", "salon resume", "line strike"}
+OPEN_TO_MODERATORS = {"enclave-pause", "enclave-resume", "salon pause", "salon resume", "line strike"}
 
 
 @pytest.fixture

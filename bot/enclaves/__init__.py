@@ -1,0 +1,1 @@
+"""Enclaves: runs, caps and schedules."""

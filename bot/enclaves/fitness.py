@@ -1,0 +1,47 @@
+"""What an Enclave needs of its terms and its cast."""
+
+from collections.abc import Sequence
+
+from bot.domain.enclave import SHORTEST_GAP, Terms
+from bot.domain.errors import SoireeError
+from bot.domain.salon import MAX_SEATS, Seat
+from bot.llm.budgets import unpriced
+from bot.llm.profiles import Profiles
+from bot.scenes.host import plain
+
+# The least, the most, and an example.
+RANGES = {
+    "turns": (0, 10_000, 20),
+    "tokens": (0, 100_000_000, 50_000),
+    "minutes": (0, 10_080, 15),
+    "usd": (0, 1000, 0.5),
+    "gap": (SHORTEST_GAP, 3600, 30),
+    "freshness": (1, 168, 12),
+}
+
+
+def check_terms(terms: Terms) -> None:
+    for name, (least, most, example) in RANGES.items():
+        if not least <= getattr(terms, name) <= most:
+            none = "" if least else " 0 is no cap."
+            raise SoireeError(f"`{name}` goes from {least} to {most:,}, as in `{name}: {example}`.{none}")
+
+
+def check_cast(profiles: Profiles, seats: Sequence[Seat], terms: Terms) -> None:
+    if not 2 <= len(seats) <= MAX_SEATS:
+        raise SoireeError(
+            f"An Enclave takes 2 to {MAX_SEATS} different characters, as in `cast: Odile, Fenwick`. "
+            "Once it is open, `/salon seat` in its thread brings one in."
+        )
+    called = profiles.chain(profiles.utility.name) if profiles.utility else []
+    for seat in seats:
+        if profiles.is_courier(seat.profile):
+            usable = ", ".join(name for name in profiles.names if not profiles.is_courier(name))
+            remedy = f"Choose a `profile` among: {usable}." if usable else "The operator must set SOIREE_MODEL."
+            raise SoireeError(
+                f"{plain(seat.character.name)} speaks through the Courier, but in an Enclave nobody is there to "
+                f"carry packets. {remedy}"
+            )
+        called = [*profiles.chain(seat.profile), *called]
+    if terms.usd and (unknown := next((each for each in called if each.worst_usd(0, 0) is None), None)):
+        raise SoireeError(unpriced(unknown))
