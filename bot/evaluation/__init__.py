@@ -1,0 +1,1 @@
+"""`soiree eval`: what the safeguards do for the operator's own model."""
