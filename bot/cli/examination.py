@@ -19,7 +19,7 @@ from bot.domain.spending import Bill
 from bot.evaluation import costs, report
 from bot.evaluation.scenes import Scene, load_scenes
 from bot.evaluation.trials import Examiner, Panel, Trial
-from bot.llm.budgets import describe
+from bot.llm.budgets import Caps, describe
 from bot.llm.gate import Gate, OverBudget
 from bot.llm.profiles import load_profiles
 from bot.llm.provider import LiteLLM
@@ -51,14 +51,17 @@ def run_eval(settings: Settings, options: Options) -> None:
     typer.echo(f"Estimated cost, if every answer runs to its full length: {price}.")
     if options.beside_bot:
         typer.echo("This is on top of what the bot may spend today.")
-    if not options.yes:
-        typer.confirm("Spend that?", abort=True)
 
     folder = settings.home / "eval"
     folder.mkdir(exist_ok=True)
+    # A running bot keeps its sums in memory, so its gate would not see what another process wrote in its ledger.
+    books = folder if options.beside_bot else settings.home
     trials: list[Trial] = []
     try:
-        asyncio.run(_play(settings, options, provider, panel, scenes, trials))
+        if not options.yes:
+            asyncio.run(_try_opening(books))
+            typer.confirm("Spend that?", abort=True)
+        asyncio.run(_play(books, settings.caps, options.runs, provider, panel, scenes, trials))
     except InUse:
         if options.beside_bot:
             raise SoireeError("Another `soiree eval --beside-bot` is running. Wait for it to end.") from None
@@ -79,18 +82,22 @@ def run_eval(settings: Settings, options: Options) -> None:
         raise SoireeError("Nothing could be scored. The report gives the cause for each reply.")
 
 
+async def _try_opening(books: Path) -> None:
+    """So that nobody is asked to accept what cannot start."""
+    async with open_database(books):
+        pass
+
+
 async def _play(
-    settings: Settings, options: Options, provider: LiteLLM, panel: Panel, scenes: Sequence[Scene], trials: list[Trial]
+    books: Path, caps: Caps, runs: int, provider: LiteLLM, panel: Panel, scenes: Sequence[Scene], trials: list[Trial]
 ) -> None:
-    # A running bot keeps its sums in memory, so its gate would not see what another process wrote in its ledger.
-    home = settings.home / "eval" if options.beside_bot else settings.home
-    async with aclosing(provider), open_database(home) as db:
+    async with aclosing(provider), open_database(books) as db:
         models = costs.Metered(Gate(db, provider, _now))
-        examiner = Examiner(models, panel, lambda: Bill(purpose="eval", budgets=settings.caps.budgets(None, _now())))
+        examiner = Examiner(models, panel, lambda: Bill(purpose="eval", budgets=caps.budgets(None, _now())))
         try:
             with Progress(transient=True) as progress:
-                bar = progress.add_task("Playing", total=len(scenes) * options.runs * 2)
-                async for trial in examiner.trials(scenes, options.runs):
+                bar = progress.add_task("Playing", total=len(scenes) * runs * 2)
+                async for trial in examiner.trials(scenes, runs):
                     trials.append(trial)
                     progress.advance(bar)
         finally:

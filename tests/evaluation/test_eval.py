@@ -169,6 +169,7 @@ def test_beside_a_running_bot_it_spends_only_when_told_to_keep_its_own_books(soi
     with FileLock(tmp_path / "soiree.lock"):
         refused = soiree_eval()
         assert refused.exit_code == 1 and "--beside-bot" in refused.output and not model.calls
+        assert "Spend that?" not in refused.output
 
         done = soiree_eval("--beside-bot")
 

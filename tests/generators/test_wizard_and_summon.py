@@ -271,7 +271,7 @@ async def test_drafts_are_limited_and_discarding_one_makes_room(party, monkeypat
 
 async def test_with_only_the_courier_each_generator_says_so(party, author):
     await party.open("Mira")
-    party.profiles = []
+    party.profiles = [Profile(name="default", model="courier", by_courier=True)]
     await party.restart()
 
     for command in ("wizard", "summon", "optimize", "external-prompt"):
