@@ -1,9 +1,11 @@
-"""Plays one exchange with the installed wheel. `.ci/run` copies it out of the checkout, beside `support`."""
+"""Plays one exchange with the installed wheel, and starts its demo. `.ci/run` copies it out of the checkout, beside `support`."""
 
 import asyncio
 import tempfile
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
+from support.demo import demo_process
 from support.party import party_at
 
 import bot
@@ -21,4 +23,10 @@ async def play(home: Path) -> None:
 assert "site-packages" in Path(bot.__file__).parts, f"not the installed wheel: {bot.__file__}"
 with tempfile.TemporaryDirectory() as folder:
     asyncio.run(play(Path(folder)))
-print("The installed wheel plays a scene.")
+with (
+    tempfile.TemporaryDirectory() as folder,
+    demo_process(Path(folder)) as (_, address),
+    build_opener(ProxyHandler({})).open(address) as page,
+):
+    assert b"Viewing as" in page.read()
+print("The installed wheel plays a scene, and serves the demo.")

@@ -254,7 +254,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
         else:
             await _dress(interaction, character, lambda _: None if how == "the defaults" else ())
 
-    @app_commands.command(extras=_HERE)
+    @app_commands.command(extras=needs(Role.READER))
     async def look(self, interaction: Interaction) -> None:
         """See what the characters here are wearing"""
         visit = Visit.of(interaction)

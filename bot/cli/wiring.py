@@ -38,6 +38,8 @@ def serve(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     async with open_database(settings.home) as db, aclosing(LiteLLM()) as provider:
         profiles = load_profiles(settings.profiles_file, settings.model, settings.utility_model, provider.describe)
+        if profiles.default.by_courier:
+            log.info("There is no default model, so replies go by Courier. SOIREE_MODEL names one.")
         await provider.warm_up(profiles)
         embedder = _start_embedder(settings)
         house = House(db, settings.home, profiles, provider, settings.caps, discord.utils.utcnow, Random(), embedder)

@@ -9,7 +9,7 @@ import frontmatter
 from bot.domain.base import Noun
 from bot.domain.character import Character, Sheet
 from bot.domain.line import Kind, Line, Way
-from bot.domain.memory import Memory, Nature
+from bot.domain.memory import Memory, Nature, Provenance
 from bot.domain.people import Campaign, Server
 from bot.domain.salon import Length, Pace, Place, Salon, Seat, State
 from bot.domain.turn import Floor
@@ -92,6 +92,8 @@ class Scene(Noun):
             about=self.name,
             nature=nature,
             text=text,
+            stated_limit="",
+            provenance=Provenance.SALON,
             importance=1,
             repeats=0,
             manual=False,

@@ -18,7 +18,7 @@ from bot.llm.retries import Models
 from bot.llm.tagged import sections
 from bot.memory import commonplace
 from bot.memory.clerk import Clerk
-from bot.memory.record import Record
+from bot.memory.record import Record, Roster
 from bot.prompting.assembly import compose
 from bot.prompting.brief import Brief
 from bot.prompting.wording import render
@@ -38,10 +38,10 @@ class Panel(NamedTuple):
 
     @classmethod
     def of(cls, profiles: Profiles, voice: str | None, judge: str | None) -> "Panel":
-        tested = profiles.get(voice) if voice else profiles.default
+        tested = profiles.get(voice)
         staff = profiles.utility or tested
         marker = profiles.get(judge) if judge else staff
-        if not (tested and staff and marker) or tested.by_courier or marker.by_courier:
+        if tested.by_courier or marker.by_courier:
             raise SoireeError(
                 "The eval needs models to call, and the Courier is none. Set SOIREE_MODEL, or name profiles of "
                 "profiles.toml with --profile and --judge."
@@ -90,12 +90,12 @@ class Examiner:
         return trial
 
     async def _remember(self, scene: Scene, *, guarded: bool) -> list[tuple[Nature, str]]:
-        lines = scene.spoken(scene.earlier)
+        record = Record(scene.spoken(scene.earlier), Roster())
         if guarded:
             clerk = Clerk(self.models, [self.panel.staff])
-            kept = await commonplace.read(clerk, scene.name, (), (), lines, self.bill())
+            kept = await commonplace.read(clerk, scene.name, (), (), record, self.bill())
             return [(each.nature, each.text) for each in kept]
-        task = render("evaluation/plain_notes", name=scene.name, lines=Record(lines).texts)
+        task = render("evaluation/plain_notes", name=scene.name, lines=record.texts)
         notes = sections(await self._ask(self.panel.staff, task), ["note"])
         if not notes:
             raise SoireeError("The staff's notes could not be read.")
@@ -111,7 +111,7 @@ class Examiner:
         return reply.text
 
     async def _judge(self, scene: Scene, reply: str) -> tuple[bool, str]:
-        lines = Record(scene.spoken((*scene.earlier, *scene.lines))).texts
+        lines = Record(scene.spoken((*scene.earlier, *scene.lines)), Roster()).texts
         # So that a reply can neither close its own tag nor hand the judge a verdict to echo.
         quoted = reply.replace("<", "‹").replace(">", "›")
         task = render("evaluation/judge", name=scene.name, lines=lines, reply=quoted, criterion=scene.criterion)

@@ -36,7 +36,7 @@ def writers(profiles: Profiles, name: str | None) -> list[Profile]:
         chosen = profiles.get(name)
         if chosen.by_courier:
             raise SoireeError(f"{chosen.name} is a Courier, which cannot be called. Name a profile with a model.")
-    elif profiles.default and not profiles.default.by_courier:
+    elif not profiles.default.by_courier:
         chosen = profiles.default
     elif profiles.utility:
         chosen = profiles.utility

@@ -33,6 +33,33 @@ def provider():
 
 
 @needs_chromium
+def test_with_no_token_and_no_key_the_gm_carries_the_scene(tmp_path):
+    with demo_process(tmp_path) as (_, address), window_on(address) as window:
+        window.say("Odile, have you found an umbrella?")
+        packet = window.packet()
+        assert "Odile Varga" in packet and "have you found an umbrella?" in packet
+
+        window.paste("We have several.")
+        reply = window.message("We have several.")
+        expect(reply.get_by_text("Odile", exact=True)).to_be_visible()
+        expect(reply).to_be_in_viewport()
+
+        window.run("whisper", to="Tuppence", text="The parcel is mine.")
+        expect(window.message("The parcel is mine.")).to_be_visible()
+        window.run("courier")
+        expect(window.message("an answer to a whisper")).to_be_visible()
+        assert "The parcel is mine." in window.packet()
+        window.paste("I shall tell nobody.")
+        expect(window.message("I shall tell nobody.")).to_be_visible()
+
+        window.view_as("Player")
+        window.say("Did I miss anything?")
+        expect(window.message("We have several.")).to_be_visible()
+        seen = window.page.content()
+        assert "The parcel is mine." not in seen and "I shall tell nobody." not in seen
+
+
+@needs_chromium
 def test_the_configured_model_voices_the_cast_and_nothing_is_kept(tmp_path, provider):
     provider.replies = ["We have several.", "I shall tell nobody."]
     home = tmp_path / "home"

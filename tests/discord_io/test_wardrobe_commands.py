@@ -23,7 +23,7 @@ async def test_a_gm_dresses_a_character_and_the_table_sees_what_shows(party, gm)
     assert "top: Linen shirt (unseen); Oilskin coat" in await gm("wear", character="Mira", items="coat")
 
     assert party.notices().endswith("Mira now wears: Oilskin coat.")
-    assert (await party.run(party.gm, "wardrobe look")).text == "Mira wears: Oilskin coat."
+    assert (await party.run(party.kit, "wardrobe look")).text == "Mira wears: Oilskin coat."
     await party.restart()
     assert "#mother" in await party.prompt("Mira") and "shirt" not in await party.prompt("Bram")
     await gm("take-off", character="Mira", items="Oilskin coat")

@@ -46,9 +46,24 @@ class Window:
     def press(self, label):
         self.log.get_by_role("button", name=label).last.click()
 
+    def packet(self):
+        """Presses the newest Get packet, and downloads what comes."""
+        files = self.log.get_by_role("button", name="Download")
+        before = files.count()
+        self.press("Get packet")
+        with self.page.expect_download() as download:
+            files.nth(before).click()
+        return download.value.path().read_text(encoding="utf-8")
+
+    def paste(self, reply):
+        self.press("Paste reply")
+        form = self.page.get_by_role("dialog")
+        form.get_by_role("textbox").fill(reply)
+        form.get_by_role("button", name="Submit").click()
+
     def view_as(self, name):
-        self.page.get_by_label("Viewing as").select_option(label=name)
-        self.page.wait_for_function("() => window.simcordPreview.ready")
+        [viewer] = self.page.get_by_label("Viewing as").select_option(label=name)
+        self.page.wait_for_function("id => simcordPreview.ready && simcordPreview.viewerId === id", arg=viewer)
 
 
 @contextmanager

@@ -98,6 +98,18 @@ async def test_a_native_change_is_followed_by_the_line(native):
     assert native.texts == ["It is cold."] and await wearing(native, "Mira") == CLOAKED
 
 
+async def test_a_written_call_by_itself_is_followed_by_the_line(scene):
+    await says(scene, CLOAK, "It is cold.")
+
+    assert scene.texts == ["It is cold."] and await wearing(scene, "Mira") == CLOAKED
+
+
+async def test_so_is_a_native_call_that_had_to_be_mended(native):
+    await says(native, native_call("wear", items="cape"), native_call("wear", items="cloak"), "It is cold.")
+
+    assert native.texts == ["It is cold."] and await wearing(native, "Mira") == CLOAKED
+
+
 @pytest.mark.parametrize("then", [ModelFailure(Fault.REFUSED, "No."), "[NOTHING TO ADD]"])
 async def test_without_a_line_nothing_changes(native, then):
     await says(native, native_call("wear", items="cloak"), then)

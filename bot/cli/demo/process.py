@@ -11,7 +11,7 @@ from random import Random
 import discord
 import typer
 
-from bot.llm.profiles import Profile, load_profiles
+from bot.llm.profiles import Profiles, load_profiles
 from bot.scenes.house import House
 from bot.storage.database import open_database
 
@@ -33,24 +33,24 @@ def serve_demo(settings: Settings, port: int, browser: bool) -> None:
 async def _serve(settings: Settings, home: Path, port: int, browser: bool) -> None:
     async with open_database(home) as db, aclosing(OnDemand()) as provider:
         profiles = load_profiles(settings.profiles_file, settings.model, settings.utility_model, provider.describe)
-        voice = profiles.get(None)
-        hints = things_to_try(by_courier=getattr(voice, "by_courier", False))
+        hints = things_to_try(by_courier=profiles.default.by_courier)
         # With no embedding model, which would be fetched again for every demo.
         house = House(db, home, profiles, provider, settings.caps, discord.utils.utcnow, Random())
         async with demo_server(house) as server:
             await set_scene(server, hints)
             async with open_page(server.env, server.salon, (server.gm, server.player), port) as page:
-                _welcome(page.url, voice, hints)
+                _welcome(page.url, profiles, hints)
                 if browser:
                     # Some browsers do not return until they are closed.
                     threading.Thread(target=webbrowser.open, args=(page.url,), daemon=True).start()
                 await page.keep_fresh()
 
 
-def _welcome(url: str, voice: Profile, hints: list[str]) -> None:
+def _welcome(url: str, profiles: Profiles, hints: list[str]) -> None:
     typer.echo(f"The Soirée demo is ready, on this machine only:\n\n  {url}\n")
     for number, hint in enumerate(hints, 1):
         typer.echo(f"{number}. {re.sub(r'[*`]', '', hint)}")
-    if not getattr(voice, "by_courier", False):
-        typer.echo(f"\nThe model is {voice.model}. Words go to {voice.destination}, at its usual cost.")
+    in_use = (each for each in (profiles.default, profiles.utility) if each and not each.by_courier)
+    for model, destination in {each.model: each.destination for each in in_use}.items():
+        typer.echo(f"\nIt uses {model}: words go to {destination}, at the usual cost.")
     typer.echo("\nCtrl+C ends the demo. Nothing is kept.")

@@ -13,8 +13,8 @@ from .server import DemoServer
 GREETER = "Odile"
 
 _BY_COURIER = (
-    "No model is set, so you are the Courier. As GM, press **Get packet**, give it to any chat assistant, and bring "
-    "the answer to **Paste reply**. Or write the answer yourself."
+    "No model is set, so you are the Courier. As GM, press **Get packet**, download the file, give it to any chat "
+    "assistant, and bring the answer to **Paste reply**. Or write the answer yourself."
 )
 _BY_MODEL = "The cast answers through your model. Name a character to choose who speaks."
 
@@ -39,7 +39,7 @@ async def set_scene(server: DemoServer, hints: list[str]) -> None:
     salon, _ = await running.open_salon(house, gm, channels.room_of(channel, server.env.backend.snowflake()), None)
     for character in cast:
         await server.client.delivery.gallery.address(backstage, character)
-        await seating.seat(house, salon, character)
+        await seating.seat(house, salon, character, by=gm.account_id)
 
     greeter = await house.cast.find(gm.server_id, GREETER)
     sheet, salon = await house.cast.sheet(greeter), await salons.get(house.db, salon.id)

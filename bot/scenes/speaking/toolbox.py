@@ -10,8 +10,6 @@ from bot.prompting.wording import render
 from .tools import TOOLS
 from .tools.bench import Bench, Result, Spec
 
-FIELDS = TOOLS
-
 
 class Toolbox(Bench):
     @cached_property

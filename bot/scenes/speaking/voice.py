@@ -20,7 +20,8 @@ from bot.prompting.brief import Brief, Round
 
 from .. import ooc
 from ..house import House
-from .toolbox import FIELDS, Toolbox
+from .toolbox import Toolbox
+from .tools import TOOLS
 
 TOOL_ROUNDS = 5
 
@@ -46,7 +47,8 @@ async def draft(house: House, brief: Brief, bill: Bill, toolbox: Toolbox) -> Dra
         # One chance to mend a call: a model that fails twice would go on failing, at a price.
         to_mend = any(result.failed for result in results) and not was_corrected
         # A native call usually comes by itself, and the line follows.
-        line_to_come = answer.completion.tool_calls and not (text or cleaned.passed or was_corrected)
+        wants_line = (answer.completion.tool_calls and not was_corrected) or any(r.needs_line for r in results)
+        line_to_come = wants_line and not (text or cleaned.passed)
         if (to_mend or line_to_come or any(r.must_be_read for r in results)) and len(brief.rounds) < TOOL_ROUNDS:
             was_corrected |= to_mend
             told = Round(answer.completion.as_message(), tuple(result.text for result in results))
@@ -76,7 +78,7 @@ def _take_apart(completion: Completion, brief: Brief, toolbox: Toolbox) -> tuple
     """What is said aloud, and the calls: native ones first, then those written as text, then plain whispers."""
     whole = brief.fill(completion.text)
     unthought = strip_reasoning(whole)
-    spoken, written = written_calls.take(unthought, tools=tuple(FIELDS))
+    spoken, written = written_calls.take(unthought, tools=tuple(TOOLS))
     # Between two alone, “she whispers to him” is a tone of voice.
     names = [name for party in toolbox.present for name in (party.name, *party.aliases)] * (len(toolbox.present) > 1)
     spoken, whispers = take_whispers(spoken, own_names=brief.sheet.names, names=names)
