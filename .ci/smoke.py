@@ -1,4 +1,4 @@
-"""Plays one exchange with the installed wheel, and starts its demo. `.ci/run` copies it out of the checkout, beside `support`."""
+"""Plays one exchange with the installed wheel, and starts its demo. `.ci/run` copies it out, beside `support`."""
 
 import asyncio
 import tempfile

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from .evaluate import evaluate
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
@@ -53,6 +55,9 @@ def demo(
 
     with _plain_errors():
         run_demo(load_settings(), port=port, browser=browser)
+
+
+app.command("eval")(evaluate)
 
 
 @contextmanager

@@ -35,7 +35,7 @@ class Cards:
     async def _draw(self, salon_id: int) -> None:
         db = self._house.db
         salon, enclave = await salons.get(db, salon_id), await enclaves.get(db, salon_id)
-        text, run_id = shortened(await status.card(db, salon, enclave), 1900), enclave.run and enclave.run.id
+        text, run_id = shortened(await status.card(db, salon, enclave), 1900), enclave.run.id if enclave.run else None
         if self._shown.get(salon_id) == (run_id, text):
             return
         try:

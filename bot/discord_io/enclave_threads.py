@@ -33,7 +33,7 @@ async def open_enclave(interaction: Interaction, planned: Plan, private: bool | 
     thread = await _thread(parent, shortened(" ".join(planned.topic.split()), 80), private=private)
     # A private thread has no kindred of its own, and its cast would remember nothing of this channel.
     room = channels.room_of(thread, interaction.id)._replace(kindred=channels.room_of(channel, 0).kindred)
-    salon = await founding.found(house, visit.person, room, visit.here and visit.here.campaign.name, planned)
+    salon = await founding.found(house, visit.person, room, visit.here.campaign.name if visit.here else None, planned)
     await interaction.client.timetable.wind()
     for account_id in salon.campaign.gm_ids if private else ():
         with suppress(discord.HTTPException):  # A game master may have left the server.

@@ -114,7 +114,7 @@ async def test_the_form_opens_a_scheduled_one_that_waits_for_its_slot(party):
     await party.restart()
     await party.env.advance_time(11 * 3600 + 60)
     await party.env.bot.timetable.tick(party.env.now())
-    await party.env.settle()
+    await party.house.workers.idle()
     assert "Breakfast." in party.model.voice_calls()[0].text
 
 
@@ -165,7 +165,7 @@ async def test_nobody_sets_off_an_answer_outside_the_run(party, thread):
     await party.run(party.gm, "ask", channel=thread, character="Tuppence", question="Why?")
     assert "hears no player" in await party.run(party.kit, "nudge", channel=thread, character="Odile")
     assert "your own line" in await party.menu(party.kit, "Regenerate", party.posts(thread)[0], channel=thread)
-    assert "already begun" in await (await party.run(party.gm, "salon panel", channel=thread)).click("Begin")
+    assert "Begin" not in (await party.run(party.gm, "salon panel", channel=thread)).controls
     assert len(party.model.calls) == 1
 
 

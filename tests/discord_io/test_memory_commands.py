@@ -149,6 +149,7 @@ async def test_a_line_deleted_after_its_salon_has_closed_leaves_the_campaigns_me
     party.model.staff = tell_tale
     said = await party.say(party.kit, "The key is #red.")
     await running.close(party.house, await salons.get(party.house.db, party.house.salon_ids[party.channel.id]))
+    await party.house.workers.idle()
     await party.open("Mira")
     assert "red" in await memory(party, "list")
 

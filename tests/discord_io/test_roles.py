@@ -64,6 +64,7 @@ def refused(people, role):
 
 def required_options(party, command):
     samples = {Type.string: "Mira", Type.integer: 1, Type.user: party.kit, Type.attachment: ("a.txt", b"a")}
+    samples[Type.boolean] = True
     required = (each for each in command.parameters if each.required)
     return {each.display_name: each.choices[0].value if each.choices else samples[each.type] for each in required}
 

@@ -65,7 +65,7 @@ async def test_suggestions(party):
     await party.run(party.gm, "salon seat", character="Fenwick", status="absent")
 
     assert await party.suggest(party.gm, "salon seat", "character", "EN") == ["Fenwick", "Tuppence"]
-    assert await party.suggest(party.gm, "salon seat", "profile") == ["default", "grand"]
+    assert await party.suggest(party.gm, "salon seat", "profile") == ["default", "grand", "courier"]
     assert await party.suggest(party.gm, "salon seat", "prompt", character="Odile") == ["(house)"]
     assert await party.suggest(party.gm, "salon seat", "prompt") == []
     assert await party.suggest(party.gm, "salon unseat", "character") == ["Odile", "Fenwick"]

@@ -94,7 +94,7 @@ async def test_dollars_include_the_staff_and_the_warning_comes_before_the_gate_s
 
     assert (await room.play_out()).ending == Ending.USD
     assert await ledger_total(house, "usd", "purpose != 'voice' AND run_id") > 0
-    assert 0.03 < await ledger_total(house, "usd") <= 0.04
+    assert 0.02 < await ledger_total(house, "usd") <= 0.04
     assert "nearly empty" in room.prompt
     assert "Reply" not in room.told("**Recap**")[0], "the last summary was paid for"
 

@@ -71,6 +71,8 @@ class Nights:
             caps = {"turns": chance.randint(1, 9), "tokens": chance.randint(500, 15_000), "minutes": 1}
             caps["usd"] = chance.uniform(0.005, 0.04)
             terms = dict(chance.sample(sorted(caps.items()), chance.randint(1, 3)))
+            # Whatever the draw, each cap binds somewhere, and one is passed in a single turn.
+            terms = [{"tokens": 10}, {"turns": 2}, {"minutes": 1}, {"usd": 0.01}, terms][min(number, 4)]
             terms |= {"dear_only": chance.random() < 0.5, "gap": chance.choice((2.5, 15))}
             terms["cron"] = f"{chance.randrange(60)} */{chance.choice((3, 8, 12))} * * *"
             room = await Enclave.create(

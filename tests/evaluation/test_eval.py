@@ -4,12 +4,11 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-import typer
 from filelock import FileLock
 from typer.testing import CliRunner
 
 from bot.cli import examination
-from bot.cli.evaluate import evaluate
+from bot.cli.main import app
 from bot.domain.request import Completion
 from bot.evaluation.scenes import load_scenes
 from bot.llm.failures import Fault, ModelFailure
@@ -60,13 +59,12 @@ def model(monkeypatch):
 @pytest.fixture
 def soiree_eval(tmp_path, monkeypatch, model):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(os, "environ", {"SOIREE_HOME": str(tmp_path), "COLUMNS": "200"})
+    monkeypatch.setenv("COLUMNS", "200")
+    monkeypatch.setattr(os, "environ", {"SOIREE_HOME": str(tmp_path)})
     monkeypatch.setattr(examination, "start_log", lambda level: None)
     (tmp_path / "profiles.toml").write_text(PROFILES)
-    app = typer.Typer()
-    app.command()(evaluate)
     return lambda *options, typed="y\n": CliRunner().invoke(
-        app, ["--runs", "1", *options], input=typed, catch_exceptions=False
+        app, ["eval", "--runs", "1", *options], input=typed, catch_exceptions=False
     )
 
 
