@@ -3,7 +3,8 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io.answers import Interaction, answer
+from bot.discord_io import controls
+from bot.discord_io.answers import Interaction, answer, redraw
 from bot.discord_io.visits import Visit, needs
 from bot.scenes import roles
 from bot.scenes.roles import Role
@@ -32,14 +33,34 @@ RUNNING = """## Running a scene
 - `/memory` shows and corrects what a character remembers, and `/scene` how things stand.
 - `/campaign` names other game masters. `/server status` shows today's spending."""
 
+FURNISHING = """## Going further
+- `/character wizard` has a model write a character, and `/character summon` finds one in your own documents.
+- `/prompt` and `/subprompt` shape how a character plays, and `/template` how the table writes.
+- `/lore` attaches lorebooks and pages, `/wardrobe` dresses the cast, and `/campaign scenario` keeps situations ready.
+- `/enclave create` lets characters talk by themselves in a thread, within a budget.
+- A seat with the profile `courier` needs no key: you carry its turns to any chat assistant. `/courier` lists them."""
+
+
+PAGES = {"Running a scene": RUNNING, "Going further": FURNISHING, "Moderating": MODERATING, "Playing": PLAYING}
+
 
 @app_commands.command(name="help", extras=needs(Role.ANYONE))
 async def show_help(interaction: Interaction) -> None:
     """How to play, and how to run a scene"""
+    await _show(interaction)
+
+
+@controls.action("help-page", Role.ANYONE)
+async def _turn_page(interaction: Interaction, title: str) -> None:
+    await _show(interaction, title)
+
+
+async def _show(interaction: Interaction, wanted: str = "") -> None:
     visit = Visit.of(interaction)
-    is_gm = roles.is_gm(visit.person, visit.server)
-    pages = {PLAYING: True, RUNNING: is_gm, MODERATING: is_gm or visit.person.moderates}
-    await answer(interaction, "\n".join(page for page, applies in pages.items() if applies))
+    titles = list(PAGES)[0 if roles.is_gm(visit.person, visit.server) else -2 if visit.person.moderates else -1 :]
+    shown = wanted if wanted in titles else titles[0]
+    view = controls.view(*(controls.button(title, _turn_page.id(title)) for title in titles if title != shown))
+    await (redraw if interaction.message else answer)(interaction, PAGES[shown], view=view)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -53,4 +53,7 @@ async def test_help_fits_the_reader(party):
 
     assert "/salon open" in for_gm and "/salon open" not in for_player
     assert "/salon pause" in await party.run(party.moderator, "help")
-    assert not for_gm.message.attachments
+    assert not for_player.controls
+    for title in for_gm.controls:
+        page = await (await party.run(party.gm, "help")).click(title)
+        assert title in page and not page.text.endswith("…")

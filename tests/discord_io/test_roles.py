@@ -24,7 +24,7 @@ ADMITTED = {
 # Whatever is not listed must be for game masters. Opening something to more people takes a change here.
 OPEN_TO_PLAYERS = {
     "wardrobe look",
-    *("help", "privacy", "persona set", "persona show", "persona clear", "nudge", "recap", "salon status"),
+    *("help", "help-page", "privacy", "persona set", "persona show", "persona clear", "nudge", "recap", "salon status"),
     *("line regenerate", "line version", "Regenerate", "look-on", "again", "hint", "hint-form", "earlier"),
     *("whisper", "mail", "ask", "inbox", "whispers release"),
     *("courier", "dispatches", "packet", "paste", "paste-form", "cancel-dispatch"),

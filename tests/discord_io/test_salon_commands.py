@@ -66,7 +66,7 @@ async def test_suggestions(party):
 
     assert await party.suggest(party.gm, "salon seat", "character", "EN") == ["Fenwick", "Tuppence"]
     assert await party.suggest(party.gm, "salon seat", "profile") == ["default", "grand", "courier"]
-    assert await party.suggest(party.gm, "salon seat", "prompt", character="Odile") == ["(house)"]
+    assert await party.suggest(party.gm, "salon seat", "prompt", "hou", character="Odile") == ["(house)"]
     assert await party.suggest(party.gm, "salon seat", "prompt") == []
     assert await party.suggest(party.gm, "salon unseat", "character") == ["Odile", "Fenwick"]
     assert await party.suggest(party.gm, "salon speak", "character") == ["Odile"]
