@@ -12,17 +12,12 @@ class _Connection:
     def __init__(self, connection):
         self._connection = connection
 
-    async def execute_fetchall(self, sql, values):
-        return self._connection.execute(sql, values).fetchall()
+    async def work(self, job):
+        return job(self._connection)
 
-    async def executemany(self, sql, values):
-        self._connection.executemany(sql, values)
-
-    async def commit(self):
-        self._connection.commit()
-
-    async def rollback(self):
-        self._connection.rollback()
+    @property
+    def in_transaction(self):
+        return self._connection.in_transaction
 
 
 @contextmanager

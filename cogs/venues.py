@@ -19,22 +19,25 @@ class Venues(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        await self._review(guild)
+        await self._review(guild, None)
 
     @commands.Cog.listener()
     async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
-        await self._review(channel.guild)
+        await self._review(channel.guild, channel.id)
 
     @commands.Cog.listener()
     async def on_app_command_completion(
         self, interaction: Interaction, command: app_commands.Command[Any, ..., Any]
     ) -> None:
         if command.qualified_name == "salon open" and interaction.guild:
-            await self._review(interaction.guild)
+            await self._review(interaction.guild, getattr(interaction.channel, "parent_id", interaction.channel_id))
 
-    async def _review(self, guild: discord.Guild) -> None:
-        now = {each.id: Venue(each.is_nsfw(), readers_of(each)) for each in guild.channels if isinstance(each, Parent)}
-        await venues.review(self._bot.house, guild.id, now)
+    async def _review(self, guild: discord.Guild, channel_id: int | None) -> None:
+        def now(its_id: int) -> Venue | None:
+            channel = guild.get_channel(its_id)
+            return Venue(channel.is_nsfw(), readers_of(channel)) if isinstance(channel, Parent) else None
+
+        await venues.review(self._bot.house, guild.id, now, channel_id)
 
 
 async def setup(bot: Soiree) -> None:

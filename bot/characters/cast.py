@@ -41,6 +41,11 @@ class Cast:
             for character, sheet in zip(cast, loaded, strict=True)
         }
 
+    async def as_last_read(self, character: Character) -> Sheet | BrokenFile:
+        """For a moment after a turn has read it."""
+        known = self._loaded.get(self.folder(character))
+        return known[1] if known else (await self.sheets([character]))[character.id]
+
     async def sheet(self, character: Character) -> Sheet:
         sheet = (await self.sheets([character]))[character.id]
         if isinstance(sheet, BrokenFile):

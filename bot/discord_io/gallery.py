@@ -25,7 +25,7 @@ class Gallery:
         self._addresses: dict[tuple[int, str], str | None] = {}
 
     async def address(self, channel: Channel, character: Character) -> str | None:
-        sheet = (await self._house.cast.sheets([character]))[character.id]
+        sheet = await self._house.cast.as_last_read(character)
         if not isinstance(sheet, Sheet) or sheet.portrait is None:
             return None
         key = character.server_id, sheet.portrait.digest

@@ -71,8 +71,8 @@ class Gate:
         used = nothing = _priced(profile, 0, 0)
         try:
             async with self._db.transaction() as tx:
-                entry = await ledger.reserve(tx, bill, profile.model, worst, charge.at)
                 used = worst  # and so it stays, if the call is cancelled or the process dies
+                entry = await ledger.reserve(tx.last(), bill, profile.model, worst, charge.at)
             try:
                 completion = await self._provider.complete(profile, request)
             except ModelFailure as failure:

@@ -94,8 +94,9 @@ class LiteLLM:
 
     def _introduce(self, profile: Profile) -> None:
         # About a model that is not in its list, litellm questions Ollama, and blocks the event loop meanwhile.
-        if profile.provider == "ollama_chat":
-            self._litellm.model_cost.setdefault(profile.model, {"litellm_provider": "ollama_chat", "mode": "chat"})
+        # For any other, it searches its whole list for a price several times a call.
+        if profile.provider == "ollama_chat" or (profile.provider == "openai" and not profile.ceilings):
+            self._litellm.model_cost.setdefault(profile.model, {"litellm_provider": profile.provider, "mode": "chat"})
 
 
 def _keep_secrets_out_of_logs() -> None:

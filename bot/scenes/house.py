@@ -66,6 +66,8 @@ class House:
         """By channel, so that talk outside a Salon is dropped without a look at the database."""
         self.typists: defaultdict[int, dict[int, datetime]] = defaultdict(dict)
         """By Salon: who was last seen typing when."""
+        self.latest_posts: dict[int, int] = {}
+        """By Salon, so that Discord's echo of a post is known without a look at the database."""
         self.failed_deliveries: Counter[int] = Counter()
 
     def bill(self, salon: Salon, purpose: str, character_id: int | None = None, turn_id: int | None = None) -> Bill:

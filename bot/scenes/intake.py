@@ -67,7 +67,10 @@ async def hear(house: House, server_id: int, salon_id: int, message: Incoming) -
     details |= {"account_id": message.account_id, "message_id": message.message_id}
     async with house.db.transaction() as tx:
         # A message that is wholly out of character keeps its place with no text, in case it is edited.
-        line_id = await lines.add(tx, salon_id, Kind.PLAYER, persona or message.name, text, message.said_at, **details)
+        into = tx if enclosures.pictures or enclosures.refusals else tx.last()
+        line_id = await lines.add(
+            into, salon_id, Kind.PLAYER, persona or message.name, text, message.said_at, **details
+        )
         if line_id and details["pictures"]:
             await lines.attach(tx, line_id, enclosures.pictures)
         for refusal in enclosures.refusals if line_id else ():

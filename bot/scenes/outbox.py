@@ -72,6 +72,7 @@ async def _deliver(house: House, parcel: Parcel) -> bool:
             await messages.record(tx, parcel.line_id, post.model_copy(update={"digest": digest(part)}))
             if last:
                 await outbox.delivered(tx, parcel)
+        house.latest_posts[parcel.salon_id] = post.message_id
 
     kept = 0
     for post, part in zip(posts, parts, strict=False):
@@ -142,6 +143,8 @@ async def abandon(house: House, salon_id: int, place: Place) -> None:
 async def remove_twin(house: House, salon_id: int, place: Place, post: Post, text: str) -> None:
     """discord.py repeats a webhook post that got a server error, though the first may have gone through."""
     async with posting(house, salon_id):
+        if house.latest_posts.get(salon_id) == post.message_id:
+            return
         if await messages.find(house.db, post.message_id) or await outbox.waiting(house.db, salon_id):
             return
         for line in await views.latest(house.db, TABLE, salon_id, 20):

@@ -7,6 +7,7 @@ from bot.domain.errors import SoireeError
 from bot.domain.salon import Salon, State
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.gate import OverBudget
+from bot.memory.librarian import CHAPTER
 from bot.storage import jobs, salons, search_index
 from bot.storage.jobs import Job
 
@@ -18,12 +19,18 @@ RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 180, 72
 """After the last of these, the work waits for a GM."""
 REMIND_AFTER = timedelta(days=7)
 POST_AGAIN_AFTER = 60
+CROWD, INDEX_AFTER = 8, 60
+"""With more turns than that under way, indexing waits so many seconds for a lull."""
 _OUTAGES = (Fault.BUSY, Fault.TIMEOUT, Fault.SET_UP)
 
 
 def wake(house: House, salon_id: int) -> None:
     house.workers.wake(("staff", salon_id), partial(_work, house, salon_id))
-    _index(house, salon_id)
+    if house.workers.under_way > CROWD:
+        # These lines are still given word for word, and at the latest their chapter has them indexed.
+        house.workers.wake_in(INDEX_AFTER, ("index", salon_id), partial(house.recall.index, salon_id))
+    else:
+        _index(house, salon_id)
 
 
 def _index(house: House, salon_id: int) -> None:
@@ -41,7 +48,11 @@ async def resume(house: House) -> None:
 async def _work(house: House, salon_id: int) -> None:
     # What was said last in a closed Salon would otherwise never reach the campaign's memory.
     is_closed = salon_id not in house.salon_ids.values()
+    if not is_closed and not await jobs.may_have_work(house.db, salon_id, CHAPTER):
+        return
     closed_any = await house.librarian.close_chapters(salon_id, even_a_short_one=is_closed)
+    if closed_any:
+        _index(house, salon_id)
     if house.librarian.clerk is None:
         if closed_any:
             text = "Summaries and memories wait until the operator sets a staff model. Old lines are still recalled."

@@ -1,7 +1,7 @@
 """Characters remember from one Salon of a campaign to the next, so it matters when their readers come to differ."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from math import inf
 from typing import NamedTuple
 
@@ -28,12 +28,12 @@ def check_age(salon: Salon, *, age_restricted: bool) -> None:
         )
 
 
-async def review(house: House, server_id: int, channels: Mapping[int, Venue]) -> None:
-    """`channels` is how the server's channels stand now."""
+async def review(house: House, server_id: int, now: Callable[[int], Venue | None], channel_id: int | None) -> None:
+    """The campaigns that are played in a channel, or else all. `now` gives how a channel stands."""
     async with house.workers.lock(("venues", server_id)):
         for campaign_id, played in (await venues.of_server(house.db, server_id)).items():
-            if running := await salons.of_campaign(house.db, campaign_id):
-                used = {channel_id: channels[channel_id] for channel_id in played.values() if channel_id in channels}
+            if channel_id in (None, *played.values()) and (running := await salons.of_campaign(house.db, campaign_id)):
+                used = {each: venue for each in played.values() if (venue := now(each))}
                 await _review_age(house, running, used)
                 await _review_readers(house, min(played), used)
 

@@ -24,6 +24,10 @@ class Workers:
         self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
         self._stopped = False
 
+    @property
+    def under_way(self) -> int:
+        return len(self._interruptible)
+
     def lock(self, key: Hashable) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())
 

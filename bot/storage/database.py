@@ -2,10 +2,11 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, TypeVar, cast
 
 import aiosqlite
 from filelock import FileLock, Timeout
@@ -15,6 +16,7 @@ from bot.domain.errors import SoireeError
 from .migrate import migrate
 
 Values = Sequence[Any] | Mapping[str, Any]
+T = TypeVar("T")
 READERS = 3
 
 
@@ -26,33 +28,72 @@ class Reader(Protocol):
     async def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]: ...
 
 
-class Transaction:
-    """Reads through it see its own writes."""
+class Connection(aiosqlite.Connection):
+    """Waking its thread costs more than most statements do, so it takes several at a time."""
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    async def work(self, job: Callable[[sqlite3.Connection], T]) -> T:
+        return cast(T, await self._execute(job, self._conn))  # type: ignore[no-untyped-call]
+
+
+class Transaction:
+    """Reads through it see its own writes. A write whose result nobody needs goes with the next that somebody does."""
+
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._queued: list[tuple[str, Sequence[Values]]] = []
+        self._ending = False
 
     async def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
-        return cast(list[sqlite3.Row], await self._connection.execute_fetchall(sql, values))
+        return await self._send(sql, values, commit=self._ending)
 
     async def run(self, sql: str, values: Values = ()) -> None:
-        await self.rows(sql, values)
+        self._queued.append((sql, [values]))
 
     async def many(self, sql: str, values: Iterable[Values]) -> None:
-        await self._connection.executemany(sql, values)
+        self._queued.append((sql, list(values)))
+
+    async def add(self, table: str, **values: Any) -> None:
+        """The table and the column names come from code, never from people."""
+        await self.run(*_insertion(table, values))
 
     async def insert(self, table: str, **values: Any) -> int:
-        """Add a row and give its id. The table and the column names come from code, never from people."""
-        sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))}) RETURNING rowid"
-        return int((await self.rows(sql, tuple(values.values())))[0][0])
+        """Add a row and give its id."""
+        sql, row = _insertion(table, values)
+        return int((await self.rows(f"{sql} RETURNING rowid", row))[0][0])
 
     async def update(self, table: str, row_id: int, **values: Any) -> None:
         columns = ", ".join(f"{column} = ?" for column in values)
         await self.run(f"UPDATE {table} SET {columns} WHERE rowid = ?", (*values.values(), row_id))
 
+    def last(self) -> "Transaction":
+        """For the block's final statement, which then takes the commit along."""
+        self._ending = True
+        return self
+
+    async def commit(self) -> None:
+        if self._queued or self._connection.in_transaction:
+            await self._send("", (), commit=True)
+
+    async def _send(self, sql: str, values: Values, *, commit: bool) -> list[sqlite3.Row]:
+        queued, self._queued = self._queued, []
+
+        def job(connection: sqlite3.Connection) -> list[sqlite3.Row]:
+            for statement, rows in queued:
+                connection.executemany(statement, rows)
+            found = connection.execute(sql, values).fetchall()
+            if commit:
+                connection.commit()
+            return found
+
+        return await self._connection.work(job)
+
+
+def _insertion(table: str, values: Mapping[str, Any]) -> tuple[str, Values]:
+    return f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})", tuple(values.values())
+
 
 class Database:
-    def __init__(self, writer: aiosqlite.Connection, readers: list[aiosqlite.Connection]) -> None:
+    def __init__(self, writer: Connection, readers: list[Connection]) -> None:
         self._writer = writer
         self._writing = asyncio.Lock()
         self._reads_under_way = dict.fromkeys(readers, 0)
@@ -61,7 +102,7 @@ class Database:
         reader = min(self._reads_under_way, key=self._reads_under_way.__getitem__)
         self._reads_under_way[reader] += 1
         try:
-            return cast(list[sqlite3.Row], await reader.execute_fetchall(sql, values))
+            return await reader.work(lambda connection: connection.execute(sql, values).fetchall())
         finally:
             self._reads_under_way[reader] -= 1
 
@@ -70,11 +111,11 @@ class Database:
         """Commit all of the block or none of it. Never make a network call inside."""
         async with self._writing:
             try:
-                yield Transaction(self._writer)
-                await self._writer.commit()
+                yield (tx := Transaction(self._writer))
+                await tx.commit()
             except BaseException:
                 # The connection's thread works in order, so this holds even if the task is cancelled again.
-                await self._writer.rollback()
+                await self._writer.work(sqlite3.Connection.rollback)
                 raise
 
 
@@ -89,10 +130,9 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
                 f"Another Soirée is running on {home}. Stop it first, or give this one its own SOIREE_HOME."
             ) from None
 
-        async def connect(pragmas: str) -> aiosqlite.Connection:
-            connection = await stack.enter_async_context(
-                aiosqlite.connect(home / "soiree.db", isolation_level="IMMEDIATE", cached_statements=256)
-            )
+        async def connect(pragmas: str) -> Connection:
+            opener = partial(sqlite3.connect, home / "soiree.db", isolation_level="IMMEDIATE", cached_statements=256)
+            await stack.enter_async_context(connection := Connection(opener, iter_chunk_size=64))
             connection.row_factory = sqlite3.Row
             await connection.executescript(pragmas)
             return connection

@@ -46,6 +46,18 @@ async def next_in(db: Reader, salon_id: int, now: float) -> Job | None:
     return Job(**rows[0]) if rows else None
 
 
+async def may_have_work(db: Reader, salon_id: int, chapter: int) -> bool:
+    """One quick look, since it follows every round."""
+    [(found,)] = await db.rows(
+        """SELECT EXISTS (SELECT 1 FROM chapters WHERE salon_id = :salon AND NOT done)
+        OR EXISTS (SELECT 1 FROM readings WHERE salon_id = :salon AND NOT done)
+        OR EXISTS (SELECT 1 FROM lines WHERE salon_id = :salon AND text != '' AND kind != 'notice'
+            AND id > (SELECT chaptered_through FROM salons WHERE id = :salon) LIMIT 1 OFFSET :chapter - 1)""",
+        {"salon": salon_id, "chapter": chapter},
+    )
+    return bool(found)
+
+
 async def salons_with_work(db: Reader) -> list[int]:
     """A closed Salon also has its last lines to fold."""
     rows = await db.rows(

@@ -37,7 +37,7 @@ async def save(tx: Transaction, turn_id: int, profile: str) -> None:
 
 
 async def keep_prompt(tx: Transaction, salon: Salon, turn_id: int, prompt: str) -> None:
-    await tx.insert("prompts", turn_id=turn_id, server_id=salon.server.id, salon_id=salon.id, text=prompt)
+    await tx.add("prompts", turn_id=turn_id, server_id=salon.server.id, salon_id=salon.id, text=prompt)
 
 
 async def forget_prompts_since(tx: Transaction, line_id: int) -> None:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from bot.domain.line import Line, Viewer
 
 from .database import Reader
@@ -15,6 +17,8 @@ MAY_SEE = """(:secrets OR a.public AND :character IS NULL OR EXISTS (
 
 _FIELDS = tuple(Line.model_fields)
 COLUMNS = ", ".join(f"l.{column}" for column in _FIELDS)
+_AS_JSON = f"json_object({', '.join(f'{column!r}, {column}' for column in _FIELDS)})"
+_LINES = TypeAdapter(list[Line])
 _IN_STORY = "l.text != '' AND l.kind != 'notice'"
 _IN_VIEW = f"""{_IN_STORY} AND l.salon_id = :salon
     AND l.audience_id IN (SELECT a.id FROM audiences a WHERE a.salon_id = :salon AND {MAY_SEE})"""
@@ -29,10 +33,12 @@ def eyes(viewer: Viewer) -> dict[str, int | None]:
 
 
 async def _lines(db: Reader, viewer: Viewer, salon_id: int, rest: str, **values: Any) -> list[Line]:
-    rows = await db.rows(
-        f"SELECT {COLUMNS} FROM lines l WHERE {_IN_VIEW} AND {rest}", eyes(viewer) | values | {"salon": salon_id}
+    """As one row, since for each the reading thread would have to wait for the interpreter again."""
+    [(found,)] = await db.rows(
+        f"SELECT json_group_array({_AS_JSON}) FROM (SELECT {COLUMNS} FROM lines l WHERE {_IN_VIEW} AND {rest})",
+        eyes(viewer) | values | {"salon": salon_id},
     )
-    return parsed(rows)
+    return sorted(_LINES.validate_json(found), key=lambda line: line.id)
 
 
 def parsed(rows: Iterable[Iterable[Any]]) -> list[Line]:
@@ -44,7 +50,7 @@ async def latest(
 ) -> list[Line]:
     """The newest lines in a span, oldest first."""
     rest = f"l.id > max(:after, {_BEFORE_ARRIVAL}) AND l.id <= :through ORDER BY l.id DESC LIMIT :count"
-    return (await _lines(db, viewer, salon_id, rest, after=after, through=through, count=count))[::-1]
+    return await _lines(db, viewer, salon_id, rest, after=after, through=through, count=count)
 
 
 async def count(db: Reader, viewer: Viewer, salon_id: int, *, after: int, through: int) -> int:

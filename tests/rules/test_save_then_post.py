@@ -24,7 +24,7 @@ class Fuse:
         self.left, self.blown = None, asyncio.Event()
         for owner, names in (
             (Database, ["rows"]),
-            (Transaction, ["rows"]),
+            (Transaction, ["rows", "run", "commit"]),
             (ScriptedModel, ["complete"]),
             (Channels, ["post", "edit", "delete", "find"]),
         ):

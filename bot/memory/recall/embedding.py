@@ -54,7 +54,7 @@ def inverse_norms(vectors: NDArray[np.int8]) -> Floats:
 
 
 class Vectors:
-    """It only grows, and in blocks, so that nothing is copied and a search in another thread sees nothing move."""
+    """It only grows, and in blocks, so that little is copied and a search in another thread sees nothing move."""
 
     BLOCK = 256
     NONE = -1
@@ -72,10 +72,11 @@ class Vectors:
         while waiting:
             start = self.count % self.BLOCK
             added, waiting = unpack(waiting[: self.BLOCK - start]), waiting[self.BLOCK - start :]
-            if not start:
-                self._blocks.append((np.zeros((self.BLOCK, added.shape[1]), np.int8), np.zeros(self.BLOCK, np.float32)))
-            block, scales = self._blocks[-1]
-            block[start : start + len(added)], scales[start : start + len(added)] = added, inverse_norms(added)
+            if start:
+                block, scales = self._blocks[-1]
+                self._blocks[-1] = np.concatenate([block, added]), np.concatenate([scales, inverse_norms(added)])
+            else:
+                self._blocks.append((added, inverse_norms(added)))
             self.count += len(added)
         return slots
 
