@@ -226,7 +226,7 @@ async def _delete(interaction: Interaction, character_id: str) -> None:
     await defer(interaction)
     character = await _get(interaction, character_id)
     await seating.retire(Visit.of(interaction).house, character)
-    await redraw(interaction, f"{plain(character.name)} is deleted. The operator still has the vault.")
+    await redraw(interaction, f"{plain(character.name)} is deleted.")
 
 
 async def setup(bot: commands.Bot) -> None:

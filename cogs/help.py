@@ -17,10 +17,14 @@ Write in a Salon, and the characters answer. Name one, or reply to it, to have i
 - `/nudge` calls on a character. `/salon status` shows who is here, and `/recap` the story so far.
 - `/whisper` says something in private, and you can carry on by DM. `/inbox` keeps all of it.
 - `/mail` sends a letter, and `/ask` a question, to someone who is not here.
-- `/persona set` gives you a name in the story. `/privacy` says where your words go."""
+- `/persona set` gives you a name in the story. `/privacy` says where your words go, and erases them.
+- `/xcard` stops the scene and `/limits add` names a topic to avoid, both anonymously. `/report` calls a moderator.
+- Where the server allows it, `/mine submit` offers a character of your own, and `/chat` opens a private thread."""
 
 MODERATING = """## Moderating
-- `/salon pause` stops the cast at once. `/line strike`, or deleting a message, takes a line out of the story."""
+- `/salon pause` stops the cast at once. `/line strike`, or deleting a message, takes a line out of the story.
+- `/moderate review` has what was reported, flagged or held here. `/moderate mute` and `ban` keep a player out.
+- With Manage Server, `/server safety` sets a log channel and the Concierge, and `/server players` quotas."""
 
 RUNNING = """## Running a scene
 1. `/salon open`, in a channel, thread or forum post.
@@ -31,7 +35,7 @@ RUNNING = """## Running a scene
 - `/salon settings` sets the pace. `/salon speak` and `/salon rewind` steer the story.
 - A message's **Apps** menu has Regenerate, Edit line and Inspect.
 - `/memory` shows and corrects what a character remembers, and `/scene` how things stand.
-- `/campaign` names other game masters. `/server status` shows today's spending."""
+- `/campaign` names other game masters. `/usage` shows what was spent. `/limits rating` marks a Salon mature."""
 
 FURNISHING = """## Going further
 - `/character wizard` has a model write a character, and `/character summon` finds one in your own documents.

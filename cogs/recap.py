@@ -3,17 +3,20 @@
 from discord import app_commands
 from discord.ext import commands
 
+from bot.discord_io import confiding
 from bot.discord_io.answers import Interaction, answer
-from bot.discord_io.visits import Visit, needs
+from bot.discord_io.visits import needs
 from bot.scenes.parts import split_text
 from bot.scenes.recap import recap
 from bot.scenes.roles import Role
 
 
 @app_commands.command(name="recap", extras=needs(Role.READER))
-async def show_recap(interaction: Interaction) -> None:
+@app_commands.describe(persona=confiding.PERSONA)
+@app_commands.autocomplete(persona=confiding.own_personas)
+async def show_recap(interaction: Interaction, persona: str | None = None) -> None:
     """Read the story so far"""
-    visit = Visit.of(interaction)
+    visit = await confiding.acting(interaction)
     # Several messages, since a file is hard to read on a phone.
     for part in split_text(await recap(visit.house, visit.salon, visit.person)):
         await answer(interaction, part)

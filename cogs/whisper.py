@@ -3,7 +3,7 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import confiding, suggestions
+from bot.discord_io import channels, confiding, suggestions
 from bot.discord_io.answers import Interaction, answer, defer, shortened
 from bot.discord_io.visits import Visit, needs
 from bot.domain.line import Way
@@ -19,7 +19,7 @@ _ECHO = 1500
 
 @suggestions.guarded
 async def _correspondents(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    visit = Visit.of(interaction)
+    visit = await confiding.acting(interaction)
     return confiding.names((await letters.address_book(visit.house, visit.salon, visit.person))[0], typed)
 
 
@@ -30,9 +30,11 @@ async def _answerers(interaction: Interaction, typed: str) -> list[app_commands.
 
 
 @app_commands.command(extras=needs(Role.PLAYER))
-@app_commands.describe(to="A character or a player; several with commas", text="What you whisper")
-@app_commands.autocomplete(to=confiding.in_scene)
-async def whisper(interaction: Interaction, to: str, text: Words) -> None:
+@app_commands.describe(
+    to="A character or a player; several with commas", text="What you whisper", persona=confiding.PERSONA
+)
+@app_commands.autocomplete(to=confiding.in_scene, persona=confiding.own_personas)
+async def whisper(interaction: Interaction, to: str, text: Words, persona: str | None = None) -> None:
     """Say something that only they and the game masters can read"""
     async with confiding.answered_here(interaction) as visit:
         hearers = parties.named(to, await parties.in_scene(visit.house, visit.salon, visit.person))
@@ -42,9 +44,9 @@ async def whisper(interaction: Interaction, to: str, text: Words) -> None:
 
 
 @app_commands.command(extras=needs(Role.PLAYER))
-@app_commands.describe(to="A character or a player; several with commas", text="The letter")
-@app_commands.autocomplete(to=_correspondents)
-async def mail(interaction: Interaction, to: str, text: Words) -> None:
+@app_commands.describe(to="A character or a player; several with commas", text="The letter", persona=confiding.PERSONA)
+@app_commands.autocomplete(to=_correspondents, persona=confiding.own_personas)
+async def mail(interaction: Interaction, to: str, text: Words, persona: str | None = None) -> None:
     """Have Suparṇā carry a letter, even to someone who is not here"""
     async with confiding.answered_here(interaction) as visit:
         readers = parties.named(to, *await letters.address_book(visit.house, visit.salon, visit.person))
@@ -54,9 +56,13 @@ async def mail(interaction: Interaction, to: str, text: Words) -> None:
 
 
 @app_commands.command(extras=needs(Role.PLAYER))
-@app_commands.describe(character="Who", question="What you ask", public="Let the whole table hear both")
-@app_commands.autocomplete(character=_answerers)
-async def ask(interaction: Interaction, character: str, question: Words, public: bool = False) -> None:
+@app_commands.describe(
+    character="Who", question="What you ask", public="Let the whole table hear both", persona=confiding.PERSONA
+)
+@app_commands.autocomplete(character=_answerers, persona=confiding.own_personas)
+async def ask(
+    interaction: Interaction, character: str, question: Words, public: bool = False, persona: str | None = None
+) -> None:
     """Have Carina carry a question to a character who need not be here"""
     async with confiding.answered_here(interaction) as visit:
         asked = await carina.ask(visit.house, visit.salon, visit.person, character, question, public=public)
@@ -64,11 +70,16 @@ async def ask(interaction: Interaction, character: str, question: Words, public:
 
 
 @app_commands.command(extras=needs(Role.ANYONE))
-async def inbox(interaction: Interaction) -> None:
+@app_commands.describe(persona="Only what one of your proxies knows")
+@app_commands.autocomplete(persona=confiding.own_personas)
+async def inbox(interaction: Interaction, persona: str | None = None) -> None:
     """Read all that you have told and been told in private, in this server"""
-    visit = Visit.of(interaction)
+    visit, for_adults = await confiding.acting(interaction), channels.is_age_restricted(interaction.channel)
     await defer(interaction)
-    lines = await confidences.inbox(visit.house.db, visit.person.account_id, visit.server.id)
+    proxy = visit.person.proxy if persona else None
+    lines = await confidences.inbox(
+        visit.house.db, visit.person.account_id, visit.server.id, proxy=proxy, mature_too=for_adults
+    )
     entries = [
         f"`{line.said_at.astimezone(visit.server.zone):%d %b %H:%M}` {heading(line)}: {line.text}" for line in lines
     ]

@@ -80,6 +80,8 @@ class Cast:
         async with self._changing[server_id]:
             cast, _ = await self._survey(server_id)
             if replace and (bearer := await characters.named(self._db, server_id, card.name)):
+                if await characters.owner_of(self._db, bearer.id):
+                    raise SoireeError(f"{bearer.name} is a player's own character. Import the card under another name.")
                 await asyncio.to_thread(self._retire, bearer, shutil.copytree)
                 await asyncio.to_thread(create_vault, self.folder(bearer), card)
                 return bearer
@@ -103,16 +105,24 @@ class Cast:
 
     async def delete(self, character: Character) -> None:
         async with self._changing[character.server_id]:
-            await asyncio.to_thread(self._retire, character, shutil.move)
+            if await characters.owner_of(self._db, character.id):
+                # A copy would outlive its author's erasure.
+                await asyncio.to_thread(_destroy, self.folder(character))
+            else:
+                await asyncio.to_thread(self._retire, character, shutil.move)
             self._loaded.pop(self.folder(character), None)
             async with self._db.transaction() as tx:
                 await characters.delete(tx, character.id)
+
+    async def clear_shelf(self, server_id: int) -> None:
+        async with self._changing[server_id]:
+            await asyncio.to_thread(_destroy, self._shelf(server_id))
 
     def _shelf(self, server_id: int) -> Path:
         return self._vaults / str(server_id)
 
     def _retire(self, character: Character, carry: Callable[[Path, Path], object]) -> None:
-        """Vaults are people's writing, so none is ever destroyed."""
+        """Vaults are people's writing, so a GM's is never destroyed."""
         folder = self.folder(character)
         if folder.is_dir():
             (folder.parent / RETIRED).mkdir(exist_ok=True)
@@ -160,6 +170,11 @@ class Cast:
                         await characters.add(tx, server_id, name, folder)
                     cast = await characters.of_server(tx, server_id)
         return cast, [fault for fault in new.values() if isinstance(fault, BrokenFile)]
+
+
+def _destroy(folder: Path) -> None:
+    if folder.is_dir():
+        shutil.rmtree(folder)
 
 
 def _folders(shelf: Path) -> list[str]:

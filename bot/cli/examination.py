@@ -21,7 +21,6 @@ from bot.evaluation.scenes import Scene, load_scenes
 from bot.evaluation.trials import Examiner, Panel, Trial
 from bot.llm.budgets import Caps, describe
 from bot.llm.gate import Gate, OverBudget
-from bot.llm.profiles import load_profiles
 from bot.llm.provider import LiteLLM
 from bot.storage.database import InUse, open_database
 
@@ -44,7 +43,7 @@ def run_eval(settings: Settings, options: Options) -> None:
     prepare_home(settings)
     start_log("ERROR")
     provider, scenes = LiteLLM(), load_scenes()
-    profiles = load_profiles(settings.profiles_file, settings.model, settings.utility_model, provider.describe)
+    profiles = settings.profiles(provider.describe)
     panel = Panel.of(profiles, options.profile, options.judge)
     price = costs.in_words(asyncio.run(costs.estimate(panel, scenes, options.runs)))
     typer.echo(f"{report.who(panel)}\n{len(scenes)} scenes, with and without the safeguards. Runs: {options.runs}.")

@@ -11,12 +11,12 @@ from dotenv import set_key
 from pydantic import SecretStr
 
 from bot.domain.errors import BrokenFile, SoireeError
-from bot.llm.profiles import DEFAULT, UTILITY, Profile, load_profiles, names_model
+from bot.llm.profiles import CONCIERGE, DEFAULT, UTILITY, Profile, names_model
 from bot.llm.provider import LiteLLM, Provider
 
 from .invitation import Application, look_up_application
-from .offers import OFFERS, Offer
-from .questions import ask, ask_access, ask_model, ask_secret, choose_offer
+from .offers import MODERATION_ENDPOINT, OFFERS, Offer
+from .questions import ask, ask_access, ask_model, ask_secret, choose_classifier, choose_offer
 from .settings import NO_MODEL, Settings, prepare_home
 
 TryProfile = Callable[[Settings, Provider, Profile], Coroutine[None, None, None]]
@@ -109,6 +109,12 @@ class _Interview:
                 offer = self._settle_voice(provider, offer)
                 if offer and not self.settings.utility_model and not names_model(self.settings.profiles_file, UTILITY):
                     self._settle_staff(provider, offer)
+                if (
+                    offer
+                    and not self.settings.concierge_model
+                    and not names_model(self.settings.profiles_file, CONCIERGE)
+                ):
+                    self._settle_concierge(provider)
             finally:
                 self.runner.run(provider.aclose())
         if offer is None:
@@ -147,9 +153,21 @@ class _Interview:
                 return
             suggestion = voice
 
+    def _settle_concierge(self, provider: LiteLLM) -> None:
+        staff = self.settings.profiles(provider.describe).utility
+        while model := choose_classifier(staff.model if staff else None):
+            access = {}
+            if model == MODERATION_ENDPOINT and not os.environ.get("OPENAI_API_KEY"):
+                os.environ.update(access := {"OPENAI_API_KEY": ask_secret("OpenAI API key")})
+            if self._works(provider, CONCIERGE, self.settings.model_copy(update={"concierge_model": model})):
+                self._save(access | {"SOIREE_CONCIERGE_MODEL": model})
+                return
+            for name in access:
+                del os.environ[name]
+
     def _works(self, provider: LiteLLM, name: str, candidate: Settings) -> bool:
         """Makes one short call, and adopts the candidate if it is answered."""
-        profiles = load_profiles(candidate.profiles_file, candidate.model, candidate.utility_model, provider.describe)
+        profiles = candidate.profiles(provider.describe)
         profile = profiles.get(name)
         typer.echo(f"Trying {profile.model}; words go to {profile.destination}.")
         try:

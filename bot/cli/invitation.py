@@ -14,6 +14,7 @@ PERMISSIONS = discord.Permissions(
     read_message_history=True,
     manage_webhooks=True,
     create_public_threads=True,
+    create_private_threads=True,
     send_messages_in_threads=True,
 )
 

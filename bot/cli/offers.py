@@ -14,6 +14,8 @@ class Offer(Noun):
     staff: str | None = None
 
 
+MODERATION_ENDPOINT = "openai/omni-moderation-latest"
+
 OFFERS = (
     Offer(
         title="Anthropic",

@@ -5,7 +5,7 @@ from pydantic import HttpUrl, ValidationError
 
 from bot.llm.exchange import NO_KEY
 
-from .offers import OFFERS, Offer
+from .offers import MODERATION_ENDPOINT, OFFERS, Offer
 
 _COURIER = "none: the Courier (no key; you carry each prompt to a chat assistant, and paste its reply)"
 
@@ -38,6 +38,19 @@ def choose_offer(suggested: Offer) -> Offer | None:
     while (answer := ask("Provider", default=str(OFFERS.index(suggested) + 1)).lower()) not in answers:
         typer.echo(f"Type a number from 1 to {len(numbered)}.")
     return answers[answer]
+
+
+def choose_classifier(staff_model: str | None) -> str | None:
+    choices = {"1": None, "2": MODERATION_ENDPOINT, "3": staff_model}
+    typer.echo(
+        "\nThe Concierge tells moderators of lines that break the table's rating. How should it check them?\n"
+        "  1. With each chapter's summary: no further call, but up to 24 lines late, and it can only flag\n"
+        "  2. Every line, by OpenAI's moderation endpoint: free, with an OpenAI key\n"
+        "  3. Every line, by the staff's model: one more small call for each"
+    )
+    while (answer := ask("Concierge", default="1")) not in choices:
+        typer.echo("Type 1, 2 or 3.")
+    return choices[answer]
 
 
 def ask_access(offer: Offer, last_time: dict[str, str], environment: dict[str, str]) -> dict[str, str]:

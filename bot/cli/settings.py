@@ -14,6 +14,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.domain.errors import BrokenFile, SoireeError
 from bot.llm.budgets import Caps
+from bot.llm.listings import Describe
+from bot.llm.profiles import Profiles, load_profiles
 
 NO_MODEL = "none"
 
@@ -23,6 +25,8 @@ _ADVICE = {
     "daily_usd": "must be a number of dollars without a currency sign, such as 10 or 2.50, or 0 for no cap",
     "rounds_per_minute": "must be a whole number, such as 6, or 0 for no cap",
     "servers": "must be server IDs with commas or spaces between them (right-click a server, then Copy Server ID)",
+    "proxy_bots": "must be application IDs with commas or spaces between them",
+    "keep_days": "must be a whole number of days, such as 365, or 0 to keep lines for good",
     "log_level": "must be DEBUG, INFO, WARNING, ERROR or CRITICAL",
 }
 
@@ -43,6 +47,8 @@ class Settings(BaseSettings):
     model: str | None = None
     """None means the Courier."""
     utility_model: str | None = None
+    concierge_model: str | None = None
+    """The classifier; None leaves the review to each chapter's staff call."""
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     """For recall by meaning; `none` does without."""
     daily_tokens: int = Field(default=2_000_000, ge=0)
@@ -53,6 +59,10 @@ class Settings(BaseSettings):
     """Per player; 0 is no cap."""
     servers: Annotated[frozenset[Annotated[int, Field(gt=0)]], NoDecode] = frozenset()
     """When there are any, the bot serves these in place of its owner's servers."""
+    proxy_bots: Annotated[frozenset[Annotated[int, Field(gt=0)]], NoDecode] = frozenset()
+    """The application IDs of self-hosted proxy bots."""
+    keep_days: int = Field(default=0, ge=0)
+    """The longest that any server's lines are kept; 0 is for good."""
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
 
     @property
@@ -70,7 +80,17 @@ class Settings(BaseSettings):
 
     @property
     def caps(self) -> Caps:
-        return Caps(daily_tokens=self.daily_tokens, daily_usd=self.daily_usd, rounds_per_minute=self.rounds_per_minute)
+        return Caps(
+            daily_tokens=self.daily_tokens,
+            daily_usd=self.daily_usd,
+            rounds_per_minute=self.rounds_per_minute,
+            keep_days=self.keep_days,
+        )
+
+    def profiles(self, describe: Describe) -> Profiles:
+        return load_profiles(
+            self.profiles_file, self.model, self.utility_model, describe, concierge_model=self.concierge_model
+        )
 
     @field_validator("model")
     @classmethod
@@ -90,7 +110,7 @@ class Settings(BaseSettings):
             raise ValueError("ambiguous")
         return value
 
-    @field_validator("servers", mode="before")
+    @field_validator("servers", "proxy_bots", mode="before")
     @classmethod
     def _split(cls, value: Any) -> Any:
         return re.findall(r"[^,\s]+", value) if isinstance(value, str) else value

@@ -14,13 +14,14 @@ from bot.domain.errors import SoireeError
 from bot.domain.request import Message, Request
 from bot.domain.spending import Bill
 from bot.llm.gate import Gate
-from bot.llm.profiles import Profile, load_profiles
+from bot.llm.profiles import Profile
 from bot.llm.provider import LiteLLM, Provider
 from bot.memory.recall import LocalModel
 from bot.prompting.wording import render
 from bot.scenes.house import House
 from bot.storage.database import open_database
 
+from . import chores
 from .invitation import PERMISSIONS
 from .lifetime import run_until_stopped, start_log
 from .settings import Settings, prepare_home
@@ -31,22 +32,25 @@ log = logging.getLogger(__name__)
 def serve(settings: Settings) -> None:
     os.umask(0o077)
     prepare_home(settings)
+    # SQLite's scratch files hold the story too, and only the data folder is asked to be encrypted.
+    os.environ["SQLITE_TMPDIR"] = str(settings.home)
     start_log(settings.log_level)
     run_until_stopped(_serve(settings))
 
 
 async def _serve(settings: Settings) -> None:
     async with open_database(settings.home) as db, aclosing(LiteLLM()) as provider:
-        profiles = load_profiles(settings.profiles_file, settings.model, settings.utility_model, provider.describe)
+        profiles = settings.profiles(provider.describe)
         if profiles.default.by_courier:
             log.info("There is no default model, so replies go by Courier. SOIREE_MODEL names one.")
         await provider.warm_up(profiles)
         embedder = _start_embedder(settings)
         house = House(db, settings.home, profiles, provider, settings.caps, discord.utils.utcnow, Random(), embedder)
-        async with Soiree(house, settings.servers) as client:
+        async with Soiree(house, settings.servers, settings.proxy_bots) as client:
             # What start-up made lives for ever, and the collector would walk all of it again and again.
             gc.freeze()
-            await _connect(client, settings)
+            with chores.on_schedule(house):
+                await _connect(client, settings)
 
 
 def _start_embedder(settings: Settings) -> LocalModel | None:

@@ -15,6 +15,7 @@ from bot.storage import salons
 from .catching_up import catch_up
 from .delivery import DiscordDelivery
 from .patrons import Patrons
+from .proxies import Proxies
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,10 @@ AT_ONCE = 4
 
 
 class Arrears:
-    def __init__(self, client: discord.Client, house: House, delivery: DiscordDelivery, patrons: Patrons) -> None:
+    def __init__(
+        self, client: discord.Client, house: House, delivery: DiscordDelivery, patrons: Patrons, proxies: Proxies
+    ) -> None:
+        self._proxies = proxies
         self._client, self._house, self._delivery, self._patrons = client, house, delivery, patrons
         self._behind: dict[int, int | None] = dict.fromkeys(house.salon_ids.values())
         """The Salons that may have missed something, and after which message once that is known."""
@@ -73,7 +77,7 @@ class Arrears:
         self._behind[salon.id] = seen = self._behind[salon.id] or await salons.seen_through(house.db, salon.id)
         try:
             if house.salon_ids.get(salon.place.channel_id) == salon.id:
-                await catch_up(self._client, house, self._delivery, salon, seen)
+                await catch_up(self._client, house, self._delivery, self._proxies, salon, seen)
             del self._behind[salon.id]
         except Undeliverable as trouble:
             log.warning("Salon %s cannot catch up: %s", salon.id, trouble)

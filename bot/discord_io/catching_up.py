@@ -10,14 +10,17 @@ from bot.storage import messages, portraits
 
 from . import channels
 from .delivery import DiscordDelivery
-from .incoming import incoming, is_from_player, member_of
+from .incoming import member_of
+from .proxies import Proxies
 
 PAGE = 100
 COMPARED = 50
 """At least so many of the messages that were already seen are checked for edits and deletions."""
 
 
-async def catch_up(client: discord.Client, house: House, delivery: DiscordDelivery, salon: Salon, seen: int) -> None:
+async def catch_up(
+    client: discord.Client, house: House, delivery: DiscordDelivery, proxies: Proxies, salon: Salon, seen: int
+) -> None:
     """Take in every message after `seen`. Doing it twice changes nothing."""
     channel = await channels.locate(client, salon.place)
     channels.check_usable(channel)
@@ -43,12 +46,12 @@ async def catch_up(client: discord.Client, house: House, delivery: DiscordDelive
             if delivery.is_character_post(message) and not shown:
                 post = Post(message_id=message.id, webhook_id=message.webhook_id)
                 await outbox.remove_twin(house, salon.id, salon.place, post, message.content)
-            elif shown and is_from_player(message):
-                await intake.edited(house, salon.server.id, shown, incoming(message))
-            elif message.id > seen and is_from_player(message):
-                if message.author.id not in members:
+            elif shown and proxies.is_play(message):
+                await intake.edited(house, salon.server.id, shown, proxies.read(message))
+            elif message.id > seen and proxies.is_play(message):
+                if message.author.id not in members and not message.webhook_id:
                     members[message.author.id] = await member_of(message)
-                await intake.hear(house, salon.server.id, salon.id, incoming(message, members[message.author.id]))
+                await proxies.hear(message, salon.id, members.get(message.author.id))
 
 
 async def _history(channel: channels.Channel, seen: int) -> tuple[list[discord.Message], int]:

@@ -96,6 +96,16 @@ def check_usable(channel: Channel) -> None:
         raise Undeliverable(Obstacle.FORBIDDEN, text)
 
 
+def is_age_restricted(channel: object) -> bool:
+    return isinstance(channel, Channel) and channel.is_nsfw()
+
+
+def check_age(channel: object, place: Place) -> None:
+    if place.for_adults and not is_age_restricted(channel):
+        text = "Its campaign is mature, and the channel is not age-restricted. Change that in the channel's settings."
+        raise Undeliverable(Obstacle.FORBIDDEN, text)
+
+
 async def reachable(interaction: discord.Interaction[discord.Client]) -> Channel:
     """The interaction's channel, if a Salon can run there. Commands come even from private threads that shut us out."""
     channel = salon_channel(interaction)

@@ -25,7 +25,8 @@ from .direct_messages import DirectMessages
 from .enclave_card import Cards
 from .listener import Listener
 from .patrons import Patrons
-from .visits import Tree
+from .proxies import Proxies
+from .visits import Tree, audit
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,9 @@ INTENTS = discord.Intents(
 
 
 class Soiree(commands.AutoShardedBot):
-    def __init__(self, house: House, server_ids: Collection[int] = (), **options: Any) -> None:
+    def __init__(
+        self, house: House, server_ids: Collection[int] = (), proxy_ids: Collection[int] = (), **options: Any
+    ) -> None:
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -49,13 +52,14 @@ class Soiree(commands.AutoShardedBot):
         )
         self.house = house
         self.patrons = Patrons(self, server_ids)
+        self.proxies = Proxies(house, proxy_ids)
         self.delivery = house.delivery = DiscordDelivery(self, house)
         house.director = Steward(house, Cards(self, house).show)
         self.timetable = Timetable(house, self._serves)
 
     async def setup_hook(self) -> None:
         await running.recover(self.house)
-        await self.add_cog(Listener(self, self.house, self.delivery, self.patrons))
+        await self.add_cog(Listener(self, self.house, self.delivery, self.patrons, self.proxies))
         await self.add_cog(DirectMessages(self, self.house, self.patrons))
         for module in pkgutil.iter_modules(import_module(COGS).__path__):
             await import_module(f"{COGS}.{module.name}").setup(self)
@@ -81,6 +85,17 @@ class Soiree(commands.AutoShardedBot):
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             await controls.dispatch(interaction)
 
+    async def on_app_command_completion(
+        self, interaction: Interaction, command: app_commands.Command[Any, ..., Any]
+    ) -> None:
+        # Only that it was used: an option may name a secret, or whom it is for.
+        if command.name not in ("list", "status"):
+            await audit(
+                interaction,
+                command.extras["role"],
+                f"`{'/' * isinstance(command, app_commands.Command)}{command.qualified_name}`",
+            )
+
     async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
         if error := sys.exception():
             incidents.report(error)
@@ -88,4 +103,5 @@ class Soiree(commands.AutoShardedBot):
     async def close(self) -> None:
         self.timetable.stop()
         await self.house.workers.stop()
+        await self.proxies.close()
         await super().close()

@@ -2,12 +2,13 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from discord.app_commands import Choice
 
 from bot.domain.confidence import Party
 from bot.domain.prose import utf16_length
-from bot.scenes import conductor
+from bot.scenes import conductor, personas
 from bot.scenes.confidences import parties, private_post
 from bot.scenes.parts import MESSAGE_LIMIT
 
@@ -15,11 +16,26 @@ from . import suggestions
 from .answers import Interaction, answer, defer, shortened, text_file
 from .visits import Visit
 
+PERSONA = "Which of your proxies; by default, whoever you last spoke as here"
+
+
+async def acting(interaction: Interaction) -> Visit:
+    """As the persona that the command's option names."""
+    visit = Visit.of(interaction)
+    person = await personas.acting(visit.house, visit.here, visit.person, interaction.namespace.persona or None)
+    return replace(visit, person=person)
+
+
+@suggestions.guarded
+async def own_personas(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    visit = Visit.of(interaction)
+    return suggestions.matching(await personas.names_of(visit.house, visit.here, visit.person), typed)
+
 
 @asynccontextmanager
 async def answered_here(interaction: Interaction) -> AsyncIterator[Visit]:
     """A character's private reply follows the answer that the block gives."""
-    visit = Visit.of(interaction)
+    visit = await acting(interaction)
     await defer(interaction)
     try:
         async with private_post.sending(visit.house, visit.salon.id):
@@ -43,7 +59,7 @@ def names(known: Sequence[Party], typed: str, *further: str) -> list[Choice[str]
 
 @suggestions.guarded
 async def in_scene(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    visit = Visit.of(interaction)
+    visit = await acting(interaction)
     return names(await parties.in_scene(visit.house, visit.salon, visit.person), typed)
 
 

@@ -11,7 +11,7 @@ from bot.domain.errors import SoireeError
 from bot.scenes.roles import Role
 
 from .answers import Interaction, explain, shortened
-from .visits import admit
+from .visits import admit, audit
 
 MAX_OPTIONS = 25
 TEXT_BOX = 4000
@@ -48,6 +48,7 @@ async def dispatch(interaction: Interaction) -> None:
             raise SoireeError("That control is out of date. Use the command again.")
         await admit(interaction, ACTIONS[name].role)
         await ACTIONS[name].handler(interaction, *arguments)
+        await audit(interaction, ACTIONS[name].role, f"the control `{name}`")
     except Exception as error:
         await explain(interaction, error)
 

@@ -6,7 +6,6 @@ from discord import ui
 from bot.characters.layout import folder_name
 from bot.domain.courier import LONGEST_PASTE
 from bot.domain.errors import NotAllowed, SoireeError
-from bot.domain.line import Offer
 from bot.domain.prose import is_blank, utf16_length
 from bot.scenes.courier import carrying, pasting
 from bot.scenes.courier.carrying import Carriage
@@ -29,9 +28,7 @@ def buttons(dispatch_id: int) -> ui.View:
     )
 
 
-def offered(offer: Offer) -> ui.View:
-    if offer.kind == "dispatch":
-        return buttons(offer.subject_id)
+def fall_back_button() -> ui.View:
     return controls.view(controls.button("Use the Courier", _fall_back.id()))
 
 
@@ -95,7 +92,7 @@ async def _paste(interaction: Interaction, dispatch_id: str) -> None:
         # The form is gone, and with it whatever was typed there.
         await answer(interaction, str(refusal), file=None if is_blank(typed) else text_file("your reply.md", typed))
         return
-    await answer(interaction, "It waits for a game master: `/line held`." if reply.blown else "Delivered.")
+    await answer(interaction, "It waits for a game master: `/line held`." if reply.is_held else "Delivered.")
 
 
 @controls.action("cancel-dispatch", Role.ANYONE)

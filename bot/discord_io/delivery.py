@@ -14,7 +14,7 @@ from bot.scenes.delivery import Obstacle, Undeliverable, Voice
 from bot.scenes.house import House
 from bot.scenes.parts import same_text
 
-from . import channels, courier
+from . import channels, offers
 from .channels import UNKNOWN_MESSAGE, UNKNOWN_WEBHOOK, Channel, obstacles
 from .gallery import Gallery
 from .names import webhook_name
@@ -34,7 +34,7 @@ class DiscordDelivery(PrivateDelivery):
         self._explained: set[int] = set()
 
     async def post(self, place: Place, text: str, voice: Voice | None) -> Post:
-        channel = await self._usable(place)
+        channel = await self._fit(place)
         with obstacles():
             if voice:
                 try:
@@ -46,13 +46,13 @@ class DiscordDelivery(PrivateDelivery):
             return Post(message_id=(await channel.send(_under_own_name(text, voice))).id)
 
     async def offer(self, place: Place, text: str, offer: Offer) -> Post:
-        channel = await self._usable(place)
+        channel = await self._fit(place)
         pings = discord.AllowedMentions(users=[discord.Object(each) for each in offer.ping_ids[:MOST_PINGS]])
         with obstacles():
-            return Post(message_id=(await channel.send(text, view=courier.offered(offer), allowed_mentions=pings)).id)
+            return Post(message_id=(await channel.send(text, view=offers.buttons(offer), allowed_mentions=pings)).id)
 
     async def edit(self, place: Place, post: Post, text: str, voice: Voice | None) -> bool:
-        channel = await self._usable(place)
+        channel = await self._fit(place)
         with obstacles(), suppress(NoWebhook), self._unless_gone(channel):
             await _reopen(channel)
             if post.webhook_id is None:
@@ -113,6 +113,11 @@ class DiscordDelivery(PrivateDelivery):
     async def _usable(self, place: Place) -> Channel:
         channel = await channels.locate(self._client, place)
         channels.check_usable(channel)
+        return channel
+
+    async def _fit(self, place: Place) -> Channel:
+        """For words of the story. Taking them down needs no age restriction."""
+        channels.check_age(channel := await self._usable(place), place)
         return channel
 
     async def _post_as(self, channel: Channel, text: str, voice: Voice) -> Post:

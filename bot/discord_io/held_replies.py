@@ -7,7 +7,7 @@ from bot.scenes.confidences import secrets
 from bot.scenes.confidences.phrasing import heading
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
-from bot.storage import confidences, held, views
+from bot.storage import confidences, flags, held, views
 
 from . import controls
 from .answers import Interaction, answer, defer, redraw, shortened, text_file
@@ -28,10 +28,12 @@ async def show(interaction: Interaction) -> None:
         visit.house.db, GAME_MASTER, visit.salon.campaign.id, 1, secret_id or views.LATEST
     )
     secret = f"{heading(known[0])}: {shortened(known[0].text, 300)}" if secret_id and known else "a whisper of its own"
-    text = (
-        f"This reply seems to give away a secret, and a second try did too. {len(waiting) - 1} more wait.\n"
-        f"The secret: {secret}\n**{plain(speech.speaker.name)}** would say: {shortened(speech.text, _SHOWN)}"
-    )
+    why = f"This reply seems to give away a secret, and a second try did too.\nThe secret: {secret}"
+    for flag in await flags.open_in(visit.house.db, visit.salon.id, private_too=True):
+        if flag.turn_id == speech.turn_id:
+            why = f"The Concierge holds this reply: {flag.reason}." + f"\n{why}" * bool(secret_id)
+    said = shortened(speech.text, _SHOWN)
+    text = f"{why}\n**{plain(speech.speaker.name)}** would say: {said}\n-# {len(waiting) - 1} more wait."
     post = controls.button("Post it", _decide.id(speech.turn_id, "post"), discord.ButtonStyle.danger)
     view = controls.view(post, controls.button("Drop it", _decide.id(speech.turn_id, "drop")))
     whole = text_file("reply.md", speech.text) if shortened(speech.text, _SHOWN) != speech.text else None
@@ -43,6 +45,6 @@ async def _decide(interaction: Interaction, turn_id: str, decision: str) -> None
     visit = Visit.of(interaction)
     await defer(interaction)
     await secrets.decide(visit.house, visit.salon, int(turn_id), post=decision == "post")
-    await redraw(interaction, "Posted, and the secret is released." if decision == "post" else "Dropped.")
+    await redraw(interaction, "Posted. Any secret that it tells is released." if decision == "post" else "Dropped.")
     if await held.of_salon(visit.house.db, visit.salon.id):
         await show(interaction)

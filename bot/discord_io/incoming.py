@@ -35,6 +35,7 @@ def person_of(member: discord.Member, held: discord.Permissions, channel: object
         role_ids=frozenset(role.id for role in member.roles),
         writes=getattr(held, writing_permission(channel)),
         moderates=held.manage_messages,
+        moderates_server=member.guild_permissions.manage_messages,
         manages_server=held.manage_guild,
         operates=operates,
     )

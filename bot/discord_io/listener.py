@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.domain.line import Post
 from bot.domain.salon import Place
-from bot.scenes import conductor, intake, outbox
+from bot.scenes import conductor, housekeeping, intake, outbox
 from bot.scenes.delivery import Undeliverable
 from bot.scenes.house import House
 from bot.storage import messages, salons
@@ -16,14 +16,17 @@ from bot.storage import messages, salons
 from . import channels, reactions
 from .arrears import Arrears
 from .delivery import DiscordDelivery
-from .incoming import incoming, is_from_player
 from .patrons import Patrons
+from .proxies import Proxies
 
 
 class Listener(commands.Cog):
-    def __init__(self, client: discord.Client, house: House, delivery: DiscordDelivery, patrons: Patrons) -> None:
+    def __init__(
+        self, client: discord.Client, house: House, delivery: DiscordDelivery, patrons: Patrons, proxies: Proxies
+    ) -> None:
+        self._proxies = proxies
         self._client, self._house, self._delivery, self._patrons = client, house, delivery, patrons
-        self._arrears = Arrears(client, house, delivery, patrons)
+        self._arrears = Arrears(client, house, delivery, patrons, proxies)
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
@@ -39,6 +42,13 @@ class Listener(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.on_guild_available(guild)
+        await self._take_roll(guild)
+
+    @commands.Cog.listener("on_ready")
+    @commands.Cog.listener("on_guild_remove")
+    async def _take_roll(self, _: object = None) -> None:
+        if self._client.is_ready():
+            await housekeeping.take_roll(self._house, {guild.id for guild in self._client.guilds})
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -50,20 +60,20 @@ class Listener(commands.Cog):
             post = Post(message_id=message.id, webhook_id=message.webhook_id)
             with suppress(Undeliverable):
                 await outbox.remove_twin(house, salon_id, Place(channel_id=channel.id), post, message.content)
-        elif is_from_player(message):
+        elif self._proxies.is_play(message):
             async with self._arrears.in_order(channel.id):
                 if await self._arrears.settle(message.guild, salon_id):
-                    await intake.hear(house, message.guild.id, salon_id, incoming(message))
+                    await self._proxies.hear(message, salon_id)
                     conductor.wake(house, salon_id)
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         guild = event.message.guild
-        if guild and is_from_player(event.message):
+        if guild and self._proxies.is_play(event.message):
             async with self._arrears.in_order(event.channel_id):
                 shown = await messages.find(self._house.db, event.message_id)
                 if shown and await self._arrears.settle(guild, shown.salon_id):
-                    await intake.edited(self._house, guild.id, shown, incoming(event.message))
+                    await intake.edited(self._house, guild.id, shown, self._proxies.read(event.message))
                     conductor.wake(self._house, shown.salon_id)
 
     @commands.Cog.listener()

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 import discord
 
+from bot.domain.people import Server
 from bot.domain.salon import Place, Salon
 from bot.scenes.delivery import Undeliverable
-from bot.scenes.parts import same_text
+from bot.scenes.parts import MESSAGE_LIMIT, same_text
 
 from . import channels, readers
-from .answers import Interaction
+from .answers import Interaction, shortened, text_file
 from .channels import obstacles
 
 SEARCHED = 25
@@ -30,6 +31,7 @@ class PrivateDelivery:
         interaction = self._commands.get((account_id, place.channel_id))
         if interaction and not interaction.is_expired():
             with suppress(Undeliverable), obstacles():
+                channels.check_age(await channels.locate(self._client, place), place)
                 for part in parts:
                     await interaction.followup.send(part, ephemeral=True)
                 return True
@@ -50,6 +52,16 @@ class PrivateDelivery:
         await readers.check_feed(salon, channel)
         with obstacles():
             await self._send_once(channel, parts, unsure)
+
+    async def log(self, server: Server, text: str, evidence: str, *, mature: bool) -> None:
+        channel = await channels.locate(self._client, Place(channel_id=server.rules.log_channel_id))
+        readers.check_log(channel)
+        files = [text_file("evidence.txt", evidence)] if evidence and (channel.is_nsfw() or not mature) else []
+        with obstacles():
+            await channel.send(shortened(text, MESSAGE_LIMIT), files=files)
+
+    def owner_of(self, server_id: int) -> int | None:
+        return guild.owner_id if (guild := self._client.get_guild(server_id)) else None
 
     async def tell(self, account_id: int, text: str) -> bool:
         try:

@@ -57,6 +57,15 @@ async def check_feed(salon: Salon, feed: Channel) -> None:
     channels.check_usable(feed)
 
 
+def check_log(channel: Channel) -> None:
+    if not isinstance(channel, discord.TextChannel) or channel.permissions_for(channel.guild.default_role).view_channel:
+        text = f"{channel.mention} can be read by everyone. The log needs a text channel that is private to moderators."
+        raise Undeliverable(Obstacle.FORBIDDEN, text)
+    channels.check_usable(channel)
+    if channels.missing(channel, "attach_files"):
+        raise Undeliverable(Obstacle.FORBIDDEN, f"I lack Attach Files in {channel.mention}. Change that there.")
+
+
 async def _players_among_gms(salon: Salon, feed: discord.TextChannel) -> list[str]:
     """Another campaign's GM may be a player in this one. No channel can be hidden from an administrator."""
     open_to = (role for role in feed.guild.roles if feed.permissions_for(role).view_channel)

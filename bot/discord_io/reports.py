@@ -25,6 +25,7 @@ _WITHOUT = {"manage_webhooks": "characters speak under my name", "attach_files":
 
 def settings(salon: Salon) -> str:
     lines = [f"Pace: {salon.pace}. Replies: {salon.length}, at most {salon.chain_cap} in a row."]
+    lines += ["It is mature."] * salon.mature
     lines += [templates.described(salon.template)] * (salon.template != FREE)
     lines += ["The safeguards are off."] * (not salon.safeguards)
     return "\n".join(lines)
@@ -84,12 +85,27 @@ async def server_status(house: House, server: Server) -> str:
         f"Game masters: {role}whoever has Manage Server.",
         f"Time zone: {server.zone_name or 'not set, so days end at midnight UTC and the cast is not told the time'}.",
     ]
+    lines += _rules(house, server)
     for budget in house.caps.budgets(server, house.clock()):
         meter = budget.meter
         spent = amount(meter.unit, await house.models.gate.spent(meter))
         cap = f"of {amount(meter.unit, budget.limit)}" if budget.limit else "with no cap"
         lines.append(f"Today, {'here' if meter.server_id else 'in the whole house'}: {spent} {cap}.")
     return "\n".join(lines)
+
+
+def _rules(house: House, server: Server) -> list[str]:
+    rules, days = server.rules, house.caps.days_kept(server)
+    log = f"<#{rules.log_channel_id}>" if rules.log_channel_id else "none, so flags go to the game masters by DM"
+    concierge = f"checks every line, in {rules.concierge} mode"
+    if not house.profiles.concierge:
+        concierge = "reviews each chapter, and flags" if house.profiles.utility else "has no model, and checks nothing"
+    return [
+        f"Log: {log}. The Concierge {concierge}. Blocked words: {len(rules.blocked_words)}.",
+        f"Each player: {rules.daily_answers or 'any number of'} answers a day, {rules.own_characters} own characters"
+        f"{', private chats' * rules.chats}{', joins by a click' * rules.join_by_click}.",
+        f"Lines are kept for {f'{days} days, and older ones go tonight' if days else 'good'}.",
+    ]
 
 
 def turn_summary(line: Line, turn: Turn) -> str:

@@ -12,6 +12,7 @@ from bot.domain.salon import Salon
 from bot.scenes import roles
 from bot.scenes.house import House
 from bot.scenes.roles import Role
+from bot.scenes.safety import logbook
 from bot.storage import salons, servers
 
 from .answers import Interaction, explain
@@ -58,6 +59,14 @@ async def admit(interaction: Interaction, role: Role) -> Visit:
     roles.check(role, person, server, salon)
     interaction.extras["visit"] = visit = Visit(house, person, server, salon)
     return visit
+
+
+async def audit(interaction: Interaction, role: Role, what: str) -> None:
+    """What takes more than a player's rights goes into the moderators' log."""
+    if role not in (Role.ANYONE, Role.READER, Role.PLAYER):
+        visit = Visit.of(interaction)
+        text = f"<#{interaction.channel_id}>: <@{visit.person.account_id}> used {what}."
+        await logbook.note(visit.house, visit.server, text)
 
 
 class Tree(app_commands.CommandTree[Any]):

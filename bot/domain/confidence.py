@@ -16,18 +16,23 @@ class Party(Noun):
     character_id: int | None = None
     account_id: int | None = None
     aliases: tuple[str, ...] = ()
+    proxied: bool = False
 
     @property
-    def key(self) -> tuple[int | None, int | None]:
-        return self.character_id, self.account_id
+    def proxy(self) -> str:
+        return self.name if self.proxied else ""
+
+    @property
+    def key(self) -> tuple[int | None, int | None, str]:
+        return self.character_id, self.account_id, self.proxy
 
 
 def between(parties: Iterable[Party]) -> Audience:
     keys = [party.key for party in parties]
     return Audience(
         public=False,
-        character_ids=frozenset(character_id for character_id, _ in keys if character_id),
-        account_ids=frozenset(account_id for _, account_id in keys if account_id),
+        character_ids=frozenset(character_id for character_id, _, _ in keys if character_id),
+        players=frozenset((account_id, proxy) for _, account_id, proxy in keys if account_id),
     )
 
 

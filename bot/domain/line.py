@@ -34,7 +34,8 @@ class Audience(Noun):
     public: bool
     """Whether every human who can view the channel belongs to it."""
     character_ids: frozenset[int] = frozenset()
-    account_ids: frozenset[int] = frozenset()
+    players: frozenset[tuple[int, str]] = frozenset()
+    """Each an account, and the proxy that it was there as, if any."""
 
 
 class Viewer(Noun):
@@ -42,6 +43,8 @@ class Viewer(Noun):
 
     character_id: int | None = None
     account_id: int | None = None
+    proxy: str | None = None
+    """As one of the account's proxies; as none, if empty; as all, if None."""
     reads_secrets: bool = False
 
 
@@ -73,14 +76,21 @@ class Line(Noun):
     private: bool = False
     released: bool = False
     """A whisper that may be repeated aloud."""
+    proxied: bool = False
+    mature: bool = False
+    """The Concierge routes the answers to it."""
+
+    @property
+    def proxy(self) -> str:
+        return self.speaker if self.proxied else ""
 
 
 class Offer(Noun):
     """What the buttons under a notice are for."""
 
-    kind: Literal["dispatch", "fallback"]
+    kind: Literal["dispatch", "fallback", "strike", "join"]
     subject_id: int
-    """The dispatch, or the character whose provider failed."""
+    """The dispatch, the character whose provider failed, or the line to strike."""
     line_id: int | None = None
     """The line that was to be said anew."""
     ping_ids: tuple[int, ...] = ()

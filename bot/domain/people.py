@@ -4,7 +4,9 @@ from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from .base import Noun
+from .blocked_words import masked
 from .character import Character
+from .safety import Boundary, Rules
 from .template import FREE, Template
 
 
@@ -17,8 +19,11 @@ class Person(Noun):
     role_ids: frozenset[int] = frozenset()
     writes: bool = True
     moderates: bool = False
+    moderates_server: bool = False
     manages_server: bool = False
     operates: bool = False
+    proxy: str = ""
+    """The proxy that it acts as, if any."""
 
 
 class Persona(Noun):
@@ -34,6 +39,11 @@ class Server(Noun):
     caps_lifted_until: datetime | None = None
     enclave_tokens: int = 0
     """A day's, for all its Enclaves together; 0 is the default share."""
+    rules: Rules = Rules()
+
+    def masked(self, text: str) -> str:
+        """For all that is posted under a character's name, which Discord's own filters may not see."""
+        return masked(text, self.rules.blocked_words)
 
     @property
     def zone(self) -> tzinfo:
@@ -50,6 +60,9 @@ class Campaign(Noun):
     opened: tuple[Character, ...] = ()
     """Those whom players may question, or write to off the scene."""
     template: Template = FREE
+    mature: bool = False
+    """One of its Salons has been. Its cast remembers, so this never ends."""
+    boundaries: tuple[Boundary, ...] = ()
 
 
 class Scenario(Noun):

@@ -66,6 +66,8 @@ class Place(Noun):
     channel_id: int
     parent_id: int | None = None
     """The channel or forum of a thread."""
+    for_adults: bool = False
+    """Nothing is posted there unless it is age-restricted."""
 
 
 class Greeting(Noun):
@@ -118,6 +120,11 @@ class Salon(Noun):
     """Whether the trust block is added to prompts that lack it, and the scene note to chained turns."""
     own_template: Template | None = None
     purse: Purse | None = None
+    mature: bool = False
+    owner_id: int | None = None
+    """The player whose chat it is."""
+    barred_ids: frozenset[int] = frozenset()
+    has_proxies: bool = False
 
     @property
     def template(self) -> Template:

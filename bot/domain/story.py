@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from functools import reduce
 
+from pydantic import Field
+
 from .base import Noun, name_key
+from .safety import Concern
 
 MOST_PEOPLE = 12
 
@@ -60,6 +63,8 @@ class Dealing(Noun):
 
 
 class Minutes(Noun):
+    concerns: tuple[tuple[int, Concern], ...] = Field(default=(), exclude=True)
+    """With their lines. They go to the moderators, and are no part of the story."""
     summary: str = ""
     dealings: tuple[Dealing, ...] = ()
     scene: Scene = Scene()

@@ -52,6 +52,7 @@ class Cue(Noun):
 class Player(Noun):
     account_id: int
     name: str
+    proxied: bool = False
     lines_ago: int = 0
     """How many lines other players have said since this one's last."""
 

@@ -33,7 +33,7 @@ def check_cast(profiles: Profiles, seats: Sequence[Seat], terms: Terms) -> None:
             f"An Enclave takes 2 to {MAX_SEATS} different characters, as in `cast: Odile, Fenwick`. "
             "Once it is open, `/salon seat` in its thread brings one in."
         )
-    called = profiles.chain(profiles.utility.name) if profiles.utility else []
+    called = [each for staff in (profiles.utility, profiles.concierge) if staff for each in profiles.chain(staff.name)]
     for seat in seats:
         if profiles.is_courier(seat.profile):
             usable = ", ".join(name for name in profiles.names if not profiles.is_courier(name))

@@ -24,6 +24,10 @@ class Caps(Noun):
     daily_tokens: int = 0
     daily_usd: float = 0
     rounds_per_minute: int = 0
+    keep_days: int = 0
+
+    def days_kept(self, server: Server) -> int:
+        return min(filter(None, (server.rules.keep_days, self.keep_days)), default=0)
 
     def budgets(self, server: Server | None, now: datetime) -> tuple[Budget, ...]:
         """The house's dollars by the UTC day, and the server's tokens by its own."""

@@ -24,22 +24,26 @@ _THOUGHTS = {"thinking_blocks", "reasoning_content", "reasoning_details", "reaso
 _SIGNATURES = {"provider_specific_fields", "extra_content"}
 
 
-def arguments(profile: Profile, request: Request) -> dict[str, Any]:
-    steady = [place for place, message in enumerate(request.messages) if message.ends_steady_part and message.text]
-    marked = steady[-_MOST_CACHE_MARKS:] if profile.is_claude else []
-    call: dict[str, Any] = {
-        "model": profile.model,
-        "messages": [_message(profile, message, place in marked) for place, message in enumerate(request.messages)],
-        "max_tokens": request.max_tokens,
-        "timeout": profile.timeout,
-        "max_retries": 0,
-        "drop_params": True,
-        **_sampling(profile),
-    }
+def access(profile: Profile) -> dict[str, Any]:
+    """What any kind of call needs to reach the model."""
+    call: dict[str, Any] = {"model": profile.model, "timeout": profile.timeout, "max_retries": 0}
     if profile.api_base:
         call["api_base"] = profile.api_base
     if key := _key(profile):
         call["api_key"] = key
+    return call
+
+
+def arguments(profile: Profile, request: Request) -> dict[str, Any]:
+    steady = [place for place, message in enumerate(request.messages) if message.ends_steady_part and message.text]
+    marked = steady[-_MOST_CACHE_MARKS:] if profile.is_claude else []
+    call: dict[str, Any] = {
+        **access(profile),
+        "messages": [_message(profile, message, place in marked) for place, message in enumerate(request.messages)],
+        "max_tokens": request.max_tokens,
+        "drop_params": True,
+        **_sampling(profile),
+    }
     if profile.provider == "ollama_chat":
         # Without it Ollama assumes a few thousand tokens, and silently drops the oldest messages.
         call["num_ctx"] = profile.context_tokens

@@ -52,6 +52,7 @@ class Table(Sampling):
     timeout: Annotated[float, Field(gt=0, le=3600)] | None = None
     vision: bool | None = None
     native_tools: bool | None = None
+    mature: bool | None = None
     input_usd_per_million: Price | None = None
     output_usd_per_million: Price | None = None
     fallback: Annotated[str, Field(min_length=1)] | None = None

@@ -12,13 +12,13 @@ from .destinations import destination
 from .listings import Ceiling, Describe, Listing, unlisted
 from .profile_tables import COURIER, Sampling, Table, read_tables
 
-DEFAULT, UTILITY = "default", "utility"
+DEFAULT, UTILITY, CONCIERGE = "default", "utility", "concierge"
 ASSUMED_CONTEXT_TOKENS = 16_000
 COURIER_CONTEXT_TOKENS = 64_000
 CLAUDE_CACHE_WRITE = 1.25
 """What Claude charges for a token that it caches, as a multiple of the input price."""
 
-_VARIABLES = {DEFAULT: "SOIREE_MODEL", UTILITY: "SOIREE_UTILITY_MODEL"}
+_VARIABLES = {DEFAULT: "SOIREE_MODEL", UTILITY: "SOIREE_UTILITY_MODEL", CONCIERGE: "SOIREE_CONCIERGE_MODEL"}
 _REASONING_TOKENS = {"none": 0, "minimal": 2048, "low": 2048, "medium": 4096, "high": 16_384}
 
 
@@ -45,6 +45,8 @@ class Profile(Noun):
     ceilings: tuple[Ceiling, ...] = Field(default=(), repr=False)
     """Surcharges and long-context tiers. Only prices from litellm's list have them."""
     fallback: str | None = None
+    mature: bool = False
+    """The Concierge may route mature scenes to it."""
     by_courier: bool = False
     """A person carries each request to a model of their choice, so it cannot be called."""
 
@@ -56,6 +58,10 @@ class Profile(Noun):
     @property
     def is_claude(self) -> bool:
         return "claude" in self.model.lower()
+
+    @property
+    def is_moderation_endpoint(self) -> bool:
+        return self.provider == "openai" and "moderation" in self.model
 
     @property
     def destination(self) -> str:
@@ -84,7 +90,11 @@ class Profiles:
     def __init__(self, profiles: Iterable[Profile]) -> None:
         self._by_key = {name_key(profile.name): profile for profile in profiles}
         self.courier = self._by_key.setdefault(COURIER, _carried(COURIER))
-        self.names = [profile.name for profile in self._by_key.values()]
+        self.concierge = self._by_key.get(CONCIERGE)
+        voices = [profile for profile in self._by_key.values() if profile is not self.concierge]
+        self.names = [profile.name for profile in voices]
+        """Those that a seat can have."""
+        self.mature = next((profile for profile in voices if profile.mature), None)
         self.default = self._by_key.get(DEFAULT, self.courier)
         self.utility = self._by_key.get(UTILITY, None if self.default.by_courier else self.default)
         self._chains = {key: self._follow(profile) for key, profile in self._by_key.items()}
@@ -122,19 +132,27 @@ class Profiles:
         return chain
 
 
-def load_profiles(path: Path, model: str | None, utility_model: str | None, describe: Describe = unlisted) -> Profiles:
-    """The profiles of the file, if there is one, together with those that the two variables name."""
+def load_profiles(
+    path: Path,
+    model: str | None,
+    utility_model: str | None,
+    describe: Describe = unlisted,
+    *,
+    concierge_model: str | None = None,
+) -> Profiles:
+    """The profiles of the file, if there is one, together with those that the variables name."""
     tables = {name_key(name) if name_key(name) in _VARIABLES else name: t for name, t in read_tables(path).items()}
     from_variables = set()
-    for name, named in ((UTILITY, utility_model), (DEFAULT, model)):
+    for name, named in ((CONCIERGE, concierge_model), (UTILITY, utility_model), (DEFAULT, model)):
         table = tables.pop(name, None)
         if named and not (table and (table.model or table.transport == COURIER)):
             table = (table or Table()).model_copy(update={"model": named})
             from_variables.add(name)
         if table:
             tables = {name: table} | tables
-    if UTILITY in tables and tables[UTILITY].transport == COURIER:
-        raise BrokenFile(str(path), f"[{UTILITY}] cannot go by Courier. Give it a model, or remove it.")
+    for name in (UTILITY, CONCIERGE):
+        if name in tables and tables[name].transport == COURIER:
+            raise BrokenFile(str(path), f"[{name}] cannot go by Courier. Give it a model, or remove it.")
     if UTILITY in tables and DEFAULT in tables and tables[DEFAULT].model and not tables[UTILITY].model:
         # The staff then use the voice, so they need its address and key too.
         changes = {key: value for key, value in tables[UTILITY] if value is not None}
@@ -214,6 +232,7 @@ def _profile(name: str, table: Table, model: str, listing: Listing) -> Profile:
             "vision",
             "native_tools",
             "fallback",
+            "mature",
         },
         exclude_none=True,
     )

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from bot.domain.request import Completion, Message, Request
 
-from . import exchange
+from . import classifier, exchange
 from .diagnosis import diagnose
 from .failures import ModelFailure
 from .listings import Listing, read_listing
@@ -65,6 +65,9 @@ class LiteLLM:
         try:
             # litellm's timeout is for each read, which a server that drips white space never reaches.
             async with asyncio.timeout(profile.timeout):
+                if profile.is_moderation_endpoint:
+                    verdict = await self._litellm.amoderation(request.messages[-1].text, **exchange.access(profile))
+                    return classifier.from_endpoint(verdict.results)
                 response = await self._litellm.acompletion(**arguments)
             return exchange.completion(profile, response)
         except ModelFailure:

@@ -80,6 +80,12 @@ class Person(Part):
     left: bool = False
 
 
+class Worry(Part):
+    line: Number = 0
+    quote: Sentence = ""
+    kind: Phrase = ""
+
+
 class Form(Part):
     # One form serves every task, since a schema is part of the prefix that providers cache.
     summary: Paragraph = ""
@@ -88,6 +94,7 @@ class Form(Part):
     people: list[Person] = []
     deals: list[Deal] = []
     notes: list[Annotated[Note, BeforeValidator(_as_note)]] = []
+    concerns: list[Worry] = []
 
 
 class _Spare(GenerateJsonSchema):

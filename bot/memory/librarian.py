@@ -1,16 +1,19 @@
 """The Librarian closes chapters, and works through the queue that they make."""
 
+from collections.abc import Awaitable, Callable, Sequence
+
 from cachetools import LRUCache
 
 from bot.characters.cast import Cast
 from bot.domain.character import Sheet
 from bot.domain.line import Line, Viewer
 from bot.domain.memory import Memory, Nature
+from bot.domain.safety import Concern
 from bot.domain.salon import Salon
 from bot.domain.spending import Bill
 from bot.domain.story import Scene
 from bot.storage import chapters, characters, jobs, memories, roster, views
-from bot.storage.database import Database
+from bot.storage.database import Database, Transaction
 from bot.storage.jobs import Job
 
 from . import commonplace, minutes
@@ -22,6 +25,8 @@ CHAPTER = 24
 OPEN_PROPOSALS = 4
 ESTABLISHED = 16
 GLANCES_KEPT = 256
+
+Review = Callable[[Transaction, Sequence[tuple[int, Concern]]], Awaitable[None]]
 
 
 class Librarian:
@@ -43,11 +48,12 @@ class Librarian:
                     await chapters.close_exchange(tx, salon_id, audience_id, CHAPTER, 0 if self.clerk else None)
         return closed
 
-    async def do(self, salon: Salon, job: Job, bill: Bill) -> None:
-        """The result is kept only if the job's sources are still as they were."""
+    async def do(self, salon: Salon, job: Job, bill: Bill, review: Review | None = None) -> None:
+        """The result is kept only if the job's sources are still as they were. With `review`, a chapter's call also
+        looks for what moderators must see."""
         assert self.clerk, "without one, nothing is due"
         if job.desk == "chapters":
-            await self._write_minutes(self.clerk, salon, job, bill)
+            await self._write_minutes(self.clerk, salon, job, bill, review)
         else:
             await self._read(self.clerk, salon, job, bill)
 
@@ -59,17 +65,19 @@ class Librarian:
             self._glances[wording] = await minutes.of_scene(self.clerk, await self._record(salon, lines), bill)
         return self._glances[wording]
 
-    async def _write_minutes(self, clerk: Clerk, salon: Salon, job: Job, bill: Bill) -> None:
+    async def _write_minutes(self, clerk: Clerk, salon: Salon, job: Job, bill: Bill, review: Review | None) -> None:
         if job.level:
             written = await minutes.of_chapters(clerk, await chapters.parts(self._db, job.id), bill)
         else:
             assert job.audience_id, "every chapter has one"
             lines = await views.said_to(self._db, job.audience_id, job.first_line, job.last_line)
-            written = await minutes.of_lines(clerk, await self._record(salon, lines), bill)
+            written = await minutes.of_lines(clerk, await self._record(salon, lines), bill, reviewing=bool(review))
         async with self._db.transaction() as tx:
             if await jobs.finish(tx, job):
                 await chapters.write(tx, job.id, written)
                 await chapters.roll_up(tx, job.id)
+                if review and written.concerns:
+                    await review(tx, written.concerns)
 
     async def _read(self, clerk: Clerk, salon: Salon, job: Job, bill: Bill) -> None:
         assert job.character_id, "every reading has one"

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from bot.domain.safety import Concern
 from bot.domain.spending import Bill
 from bot.domain.story import MOST_PEOPLE, Detail, Minutes, Scene, fold
 from bot.prompting.wording import render
 
 from . import agreements
 from .absence import names_absentee
+from .assent import words_of
 from .clerk import Clerk
 from .form import Form, Garbled
 from .record import Record
@@ -16,16 +18,29 @@ CARRIED_AGREEMENTS = 2
 """How many a rolled-up chapter still quotes. The witnesses' memories keep them all."""
 
 
-async def of_lines(clerk: Clerk, record: Record, bill: Bill) -> Minutes:
+async def of_lines(clerk: Clerk, record: Record, bill: Bill, *, reviewing: bool = False) -> Minutes:
     if not record.lines:
         return Minutes()
-    form = await clerk.fill(record.texts, render("chapter"), bill)
+    form = await clerk.fill(record.texts, render("chapter", concerns=render("parts/concerns") * reviewing), bill)
     if not form.summary:
         raise Garbled
     return Minutes(
         summary=agreements.without_claims(form.summary, record),
         dealings=tuple(finding.dealing for finding in agreements.findings(form.deals, record)),
         scene=_scene(form, record),
+        concerns=_concerns(form, record) if reviewing else (),
+    )
+
+
+def _concerns(form: Form, record: Record) -> tuple[tuple[int, Concern], ...]:
+    """Only where the line has the words that were quoted, since a small model misnumbers, and a line may be struck."""
+    return tuple(
+        (line.id, Concern(worry.kind.lower()))
+        for worry in form.concerns
+        for line in record.at([worry.line])
+        if worry.kind.lower() in set(Concern)
+        and (quoted := " ".join(words_of(worry.quote)))
+        and quoted in " ".join(words_of(line.text))
     )
 
 

@@ -11,7 +11,7 @@ from bot.domain.salon import HOUSE_PROMPT
 from bot.domain.template import Template
 from bot.llm import written_calls
 
-from . import safeguards, samples
+from . import limits, safeguards, samples
 from .brief import GUEST, Brief, fill
 from .wording import render
 
@@ -74,6 +74,7 @@ def _render(brief: Brief, texts: dict[str, str], company: list[_Other], native_t
         aliases=brief.sheet.names[1:],
         pronouns=brief.sheet.pronouns,
         company=company,
+        limits=limits.of_table(brief.salon),
         guest=GUEST if brief.user == GUEST and any(GUEST in text for text in texts.values()) else "",
         length=brief.salon.length,
         unattended=brief.salon.unattended,

@@ -70,7 +70,7 @@ async def begin(house: House, salon: Salon, gm: Person) -> None:
             await turns.add_cue(tx, salon, CueKind.NUDGE, greeter, gm.account_id, None, "")
         elif greeter and greeting.number is not None:
             sheet = sheets[greeter]
-            text = in_scene(sheet.greetings[greeting.number], sheet, salon)
+            text = salon.server.masked(in_scene(sheet.greetings[greeting.number], sheet, salon))
             await lines.add(tx, salon.id, Kind.CHARACTER, sheet.name, text, house.clock(), character_id=greeter)
         elif not salon.scenario:
             await host.notice(house, tx, salon.id, "The scene begins. The first word is yours.")

@@ -109,7 +109,7 @@ async def remove_gm(house: House, salon: Salon, account_id: int) -> None:
         gm_ids = (await salons.get(tx, salon.id)).campaign.gm_ids
         if account_id not in gm_ids:
             raise SoireeError(f"<@{account_id}> is not a game master of this campaign.")
-        if len(gm_ids) == 1:
+        if len(gm_ids) == 1 and not salon.owner_id:
             raise SoireeError("A campaign needs a game master. Name another with `/campaign add-gm` first.")
         await campaigns.remove_gm(tx, salon.campaign.id, account_id)
         told = await host.disclose(house, tx, salon.campaign.id)

@@ -16,6 +16,7 @@ from .confidences import private_post
 from .courier import dispatching
 from .delivery import Obstacle
 from .house import House
+from .safety import rounds
 from .turn import Turn
 from .workers import Interrupted
 
@@ -51,6 +52,7 @@ async def _deliver(house: House, salon_id: int) -> bool:
 
 async def _conduct(house: House, salon_id: int) -> None:
     for steps in count(1):
+        rounds.wake(house, salon_id)
         if steps % STEPS_BETWEEN_STAFF == 0:
             staff.wake(house, salon_id)
         try:
@@ -122,8 +124,11 @@ def _while_carried(house: House, salon: Salon) -> Salon:
 
 async def _holds_back(house: House, salon: Salon, news: Sequence[Line], move: Move) -> bool:
     """If so, the worker ends, and is woken by the next line or when the wait is over."""
-    if wait := patience.for_typist(house, salon, news):
+    if wait := patience.for_typist(house, salon, news) or patience.for_repost(house, salon, news):
         wake(house, salon.id, after=wait)
+    elif wait := await patience.for_quota(house, salon, move.floor.asker_ids):
+        wake(house, salon.id, after=wait)
+        await patience.explain_quota(house, salon, move.floor.asker_ids, wait)
     elif wait := patience.for_rate_limit(house, salon, move.floor.asker_ids):
         wake(house, salon.id, after=wait)
         await patience.explain_rate_limit(house, salon, move.floor.asker_ids, wait)

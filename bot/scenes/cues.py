@@ -11,7 +11,7 @@ from bot.domain.turn import CueKind
 from bot.storage import enclaves, lines, players, runs, salons, turns
 from bot.storage.database import Transaction
 
-from . import conductor, roles
+from . import conductor, patience, roles
 from .house import House
 
 
@@ -50,8 +50,9 @@ async def speak_as(house: House, salon: Salon, gm: Person, seat: Seat, text: str
     _check_present(seat)
     character = seat.character
     details = {"character_id": character.id, "account_id": gm.account_id, "speaks": True}
+    text = salon.server.masked(check_words(text))
     async with house.db.transaction() as tx:
-        await lines.add(tx, salon.id, Kind.CHARACTER, character.name, check_words(text), house.clock(), **details)
+        await lines.add(tx, salon.id, Kind.CHARACTER, character.name, text, house.clock(), **details)
     await conductor.proceed(house, salon.id)
 
 
@@ -63,11 +64,17 @@ def check_attended(salon: Salon) -> None:
 async def claim_round(house: House, salon: Salon, person: Person) -> None:
     check_attended(salon)
     if not roles.runs(person, salon.server, salon.campaign):
-        looks_on, _ = await players.standing(house.db, salon.server.id, salon.id, person.account_id)
-        if looks_on:
-            raise NotAllowed("You are an onlooker. To play again, use `/privacy`.")
+        roles.check_standing((await players.at_table(house.db, salon.server.id, salon.id, person.account_id)).standing)
+        if wait := await patience.for_quota(house, salon, [person.account_id]):
+            renews = house.clock().timestamp() + wait
+            raise SoireeError(f"You have had this server's share of answers for today. It renews <t:{renews:.0f}:R>.")
         if wait := house.rate_limit.claim(salon.server.id, person.account_id, house.clock()):
             raise SoireeError(f"You have set off many answers this minute. Try again in {wait + 0.5:.0f} s.")
+
+
+def claim_request(house: House, person: Person) -> None:
+    if wait := house.requests.claim(person.server_id, person.account_id, house.clock()):
+        raise SoireeError(f"That is a great many in a short time. Try again in {wait / 60 + 0.5:.0f} min.")
 
 
 def check_words(text: str) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from bot.domain.character import Character
 from bot.domain.errors import SoireeError
 from bot.domain.line import Offer, Post
+from bot.domain.people import Server
 from bot.domain.salon import Place, Salon
 
 PART = 1900
@@ -67,6 +68,11 @@ class Delivery(Protocol):
         self, account_id: int, salon: Salon, parts: Sequence[str], *, must_view: bool, unsure: bool
     ) -> list[int]:
         """By direct message, to someone still in the server, and with `must_view` in the Salon. Gives the ids."""
+
+    async def log(self, server: Server, text: str, evidence: str, *, mature: bool) -> None:
+        """To the moderators' channel, as long as it is private. Mature evidence needs an age-restricted one."""
+
+    def owner_of(self, server_id: int) -> int | None: ...
 
     async def feed(self, salon: Salon, parts: Sequence[str], *, unsure: bool) -> None:
         """To the GMs' channel, as long as only they can read it."""

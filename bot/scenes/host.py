@@ -1,7 +1,7 @@
 """The Host, who speaks for the house and needs no model."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from bot.domain.line import HOST, Kind, Offer
@@ -29,16 +29,17 @@ def mentions(account_ids: Iterable[int]) -> str:
     return listed(f"<@{account_id}>" for account_id in account_ids)
 
 
-async def announce(house: House, tx: Transaction, salon_id: int, text: str) -> None:
+async def announce(house: House, tx: Transaction, salon_id: int, text: str, *, quoting: int | None = None) -> None:
     """An event in the story, which the characters present read too."""
-    await lines.add(tx, salon_id, Kind.HOST, HOST, text, house.clock())
+    await lines.add(tx, salon_id, Kind.HOST, HOST, text, house.clock(), account_id=quoting)
 
 
-async def notice(house: House, tx: Transaction, salon_id: int, text: str, offer: Offer | None = None) -> int | None:
-    """For the people at the table only."""
-    return await lines.add(
-        tx, salon_id, Kind.NOTICE, HOST, text, house.clock(), offer=offer and offer.model_dump_json()
-    )
+async def notice(
+    house: House, tx: Transaction, salon_id: int, text: str, offer: Offer | None = None, *, quoting: int | None = None
+) -> int | None:
+    """For the people at the table only. The account whose words it is `quoting` is not shown, and can erase it."""
+    details = {"offer": offer and offer.model_dump_json(), "account_id": quoting}
+    return await lines.add(tx, salon_id, Kind.NOTICE, HOST, text, house.clock(), **details)
 
 
 async def notice_once(
@@ -58,19 +59,29 @@ async def warn_of_spending(house: House, tx: Transaction, salon: Salon) -> None:
             await notice_once(house, tx, salon, f"nearly out of {budget.meter.unit}", budget.meter.until, text)
 
 
+def destinations(house: House, seated: Collection[str]) -> set[str]:
+    """Where words go, by way of these profiles and those that every Salon may use."""
+    profiles = house.profiles
+    names = {name for name in seated if name in profiles.names}
+    names |= {profile.name for profile in (profiles.default, profiles.utility, profiles.concierge) if profile}
+    return {profile.destination for name in names for profile in profiles.chain(name)}
+
+
 async def disclose(house: House, tx: Transaction, campaign_id: int) -> list[int]:
     """Tell each of a campaign's Salons where its words go, if that has changed. Gives the Salons that were told."""
     profiles = house.profiles
     names = await campaigns.profiles_in_use(tx, campaign_id)
-    names |= {profile.name for profile in (profiles.default, profiles.utility) if profile}
-    destinations = {profile.destination for name in names if name in profiles.names for profile in profiles.chain(name)}
     running, told = await salons.of_campaign(tx, campaign_id), []
+    routed = profiles.mature if any(salon.mature for salon in running) else None
+    receivers = destinations(house, {*names, *([routed.name] if routed else ())})
     carriers = sorted({seat.courier_id for salon in running for seat in salon.cast if seat.courier_id})
     carried = f"Couriers ({mentions(carriers)}) can read all that their characters know. " * bool(carriers)
     for salon in running:
+        gm_ids = salon.campaign.gm_ids
+        readers = f"The game masters ({mentions(gm_ids)})" if gm_ids else "A manager who joins as game master"
         text = (
             f"What is said in character here is stored by this bot's operator and sent to "
-            f"{listed(sorted(destinations))}. The game masters ({mentions(salon.campaign.gm_ids)}) can read "
+            f"{listed(sorted(receivers))}. {readers} can read "
             f"every whisper and letter{', which are also copied to a staff channel' * bool(salon.feed_channel_id)}. "
             f"{carried}To watch without your words being stored or sent, use `/privacy`."
         )

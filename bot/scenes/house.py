@@ -4,12 +4,15 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
 
+from cachetools import LRUCache
+
 from bot.characters.cast import Cast
 from bot.domain.base import Clock
+from bot.domain.safety import Concern
 from bot.domain.salon import Salon
 from bot.domain.spending import Bill
 from bot.llm.budgets import Caps
@@ -29,6 +32,7 @@ from .lore.library import Library
 from .workers import Workers
 
 INTERRUPTIONS_PER_MINUTE = 3
+VERDICTS_KEPT = 4096
 STAFF_AT_ONCE = 8
 """Calls, so that a backlog does not use up the rate limit that a provider gives the voices too."""
 
@@ -61,6 +65,11 @@ class House:
         self.staff_progress = asyncio.Event()
         self.rate_limit = RateLimit(caps.rounds_per_minute)
         self.interruptions = RateLimit(INTERRUPTIONS_PER_MINUTE)
+        self.x_cards = RateLimit(2, timedelta(minutes=10))
+        self.requests = RateLimit(10, timedelta(minutes=10))
+        """Reports, new limits, submissions and chats: what takes a moderator's or the table's attention."""
+        self.verdicts: LRUCache[str, frozenset[Concern]] = LRUCache(VERDICTS_KEPT)
+        """By a text's digest, so that a line screened before it was saved is not classified again after."""
         self.workers = Workers()
         self.salon_ids: dict[int, int] = {}
         """By channel, so that talk outside a Salon is dropped without a look at the database."""

@@ -9,6 +9,7 @@ from bot.domain.confidence import Party
 from bot.domain.errors import SoireeError
 from bot.domain.line import GAME_MASTER, Kind, Way
 from bot.domain.people import Person
+from bot.domain.safety import Standing
 from bot.domain.template import Template
 from bot.storage import lines, messages, players, salons, views
 from bot.storage.messages import Shown
@@ -16,6 +17,7 @@ from bot.storage.messages import Shown
 from . import cues, host, ooc, outbox, revisions, roles
 from .confidences import carina, saving
 from .house import House
+from .safety import concierge, door
 
 
 class Enclosures(NamedTuple):
@@ -42,6 +44,9 @@ class Incoming(NamedTuple):
     """Called only when roles matter, since it may have to ask Discord."""
     enclosures: Callable[[], Awaitable[Enclosures]]
     """Never called for an onlooker."""
+    proxied: bool = False
+    replaces: int | None = None
+    """The message of which it is a proxy's repost."""
 
 
 class _Heard(NamedTuple):
@@ -53,46 +58,60 @@ class _Heard(NamedTuple):
 async def hear(house: House, server_id: int, salon_id: int, message: Incoming) -> None:
     """Save a message as a line. Hearing it twice changes nothing."""
     house.typists[salon_id].pop(message.account_id, None)
-    looks_on, persona, template = await players.at_table(house.db, server_id, salon_id, message.account_id)
-    if looks_on:
-        async with house.db.transaction() as tx:
-            await salons.skip_message(tx, salon_id, message.message_id)
+    standing, persona, template = await players.at_table(house.db, server_id, salon_id, message.account_id)
+    if standing != Standing.PLAYER:
+        await door.pass_over(house, salon_id, message.account_id, message.message_id, standing)
         return
+    name = message.name if message.proxied else persona or message.name
+    speaker = Party(name=name, account_id=message.account_id, proxied=message.proxied)
     text, details, enclosures = await _read(house, salon_id, message, template)
-    if carina.may_be_typed(text) and await _ask(house, salon_id, message, persona or message.name, text):
+    replaced = await messages.line_from(house.db, salon_id, message.replaces) if message.replaces else None
+    if carina.may_be_typed(text) and await _ask(house, salon_id, message, speaker, text, replaced):
         return
     if message.reply_to and (target := await messages.find(house.db, message.reply_to)):
         details["to_character_id"] = target.character_id
         details["to_player"] |= target.kind == Kind.PLAYER and target.account_id != message.account_id
-    details |= {"account_id": message.account_id, "message_id": message.message_id}
-    async with house.db.transaction() as tx:
-        # A message that is wholly out of character keeps its place with no text, in case it is edited.
-        into = tx if enclosures.pictures or enclosures.refusals else tx.last()
-        line_id = await lines.add(
-            into, salon_id, Kind.PLAYER, persona or message.name, text, message.said_at, **details
-        )
+    verdict = await door.check(house, salon_id, text)
+    details |= {"account_id": message.account_id, "message_id": message.message_id, "proxied": message.proxied}
+    details |= verdict.details
+    async with house.overruling(salon_id) if replaced else house.db.transaction() as tx:
+        if message.proxied:
+            await salons.change(tx, salon_id, has_proxies=True)
+        if line_id := replaced:
+            await lines.overwrite(tx, line_id, verdict.text, **{"speaker": name, "struck": False} | details)
+        else:
+            # A message that is wholly out of character keeps its place with no text, in case it is edited.
+            into = tx if enclosures.pictures or enclosures.refusals or verdict.ruling.stops else tx.last()
+            line_id = await lines.add(into, salon_id, Kind.PLAYER, name, verdict.text, message.said_at, **details)
+        if line_id:
+            await door.follow_up(house, tx, verdict, speaker, line_id, message.message_id)
         if line_id and details["pictures"]:
             await lines.attach(tx, line_id, enclosures.pictures)
-        for refusal in enclosures.refusals if line_id else ():
-            await host.notice(house, tx, salon_id, f"<@{message.account_id}>, the cast cannot read {refusal}")
+        for refusal in enclosures.refusals if line_id and not replaced else ():
+            text = f"<@{message.account_id}>, the cast cannot read {refusal}"
+            await host.notice(house, tx, salon_id, text, quoting=message.account_id)
 
 
-async def _ask(house: House, salon_id: int, message: Incoming, name: str, text: str) -> bool:
+async def _ask(house: House, salon_id: int, message: Incoming, asker: Party, text: str, replaced: int | None) -> bool:
     """Gives whether the message was a question for Carina."""
     salon, person = await salons.get(house.db, salon_id), await message.author()
     question = await carina.typed_in(house, salon, person, text)
-    if question is None or await messages.is_known(house.db, message.message_id):
+    if question is None or await messages.line_from(house.db, salon_id, message.message_id):
         return question is not None
+    if replaced:
+        async with house.overruling(salon_id) as tx:
+            await lines.strike(tx, replaced)
     try:
         await cues.claim_round(house, salon, person)
+        ruling = await concierge.screen_private(house, salon, asker.name, message.account_id, question.text)
     except SoireeError as refusal:
         async with house.db.transaction() as tx:
             await salons.skip_message(tx, salon_id, message.message_id)
             await saving.tell_player(house, tx, salon, message.account_id, f"Your question was not carried. {refusal}")
         return True
+    details = {"message_id": message.message_id, "digest": message.digest, "mature": ruling.routed}
     async with house.db.transaction() as tx:
-        asker = Party(name=name, account_id=message.account_id)
-        await carina.put(house, tx, salon, asker, question, message_id=message.message_id, digest=message.digest)
+        await carina.put(house, tx, salon, asker, question, **details)
     return True
 
 
@@ -100,10 +119,13 @@ async def edited(house: House, server_id: int, shown: Shown, message: Incoming) 
     # Discord also reports an unfurled link or a pin as an edit.
     if shown.kind != Kind.PLAYER or shown.digest == message.digest:
         return
-    looks_on, _, template = await players.at_table(house.db, server_id, shown.salon_id, message.account_id)
-    heard = None if looks_on else await _read(house, shown.salon_id, message, template)
+    # A proxy's post does not say whose it is.
+    message = message._replace(account_id=shown.account_id or message.account_id)
+    seat = await players.at_table(house.db, server_id, shown.salon_id, message.account_id)
+    heard = await _read(house, shown.salon_id, message, seat.template) if seat.plays else None
+    verdict = await door.check(house, shown.salon_id, heard.text if heard else "")
     before = await views.line(house.db, GAME_MASTER, shown.salon_id, shown.line_id)
-    changes_story = (before.text if before else "") != (heard.text if heard else "")
+    changes_story = (before.text if before else "") != verdict.text
     # A stopped call is paid for, so one player's edits must not be able to stop call after call.
     overrules = changes_story and not house.interruptions.claim(server_id, message.account_id, house.clock())
     async with house.overruling(shown.salon_id) if overrules else house.db.transaction() as tx:
@@ -112,8 +134,10 @@ async def edited(house: House, server_id: int, shown: Shown, message: Incoming) 
         elif await messages.find(tx, shown.message_id):
             heard.details["to_player"] |= bool(before and before.to_player and message.reply_to)
             heard.details["speaks"] &= shown.way == Way.ALOUD
-            await lines.overwrite(tx, shown.line_id, heard.text, **heard.details)
-            await lines.attach(tx, shown.line_id, heard.enclosures.pictures if heard.text else ())
+            await lines.overwrite(tx, shown.line_id, verdict.text, **heard.details | verdict.details)
+            await lines.attach(tx, shown.line_id, heard.enclosures.pictures if verdict.text else ())
+            speaker = Party(name=before.speaker if before else message.name, account_id=message.account_id)
+            await door.follow_up(house, tx, verdict, speaker, shown.line_id, shown.message_id)
 
 
 async def deleted(house: House, message_ids: Collection[int]) -> set[int]:

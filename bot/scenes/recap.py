@@ -26,7 +26,7 @@ def describe(scene: Scene) -> str:
 
 
 async def recap(house: House, salon: Salon, person: Person) -> str:
-    viewer = Viewer(account_id=person.account_id)
+    viewer = Viewer(account_id=person.account_id, proxy=person.proxy)
     story = await chapters.story(house.db, viewer, salon.id)
     written = await chapters.written_through(house.db, viewer, salon.id, views.LATEST)
     lines = await views.latest(house.db, viewer, salon.id, CHAPTER + 1)

@@ -55,7 +55,7 @@ async def with_parts(db: Reader, line: Line, changes: Mapping[int, str | None]) 
 
 async def edit(house: House, salon: Salon, message_id: int, text: str) -> None:
     line = await character_line(house, salon, message_id)
-    whole = await with_parts(house.db, line, {message_id: cues.check_words(text)})
+    whole = await with_parts(house.db, line, {message_id: salon.server.masked(cues.check_words(text))})
     async with house.overruling(salon.id) as tx:
         await _reword(tx, line, whole, line.turn_id)
         # Otherwise a player could bring back what a GM had taken out.
@@ -146,7 +146,11 @@ async def _take_back(tx: Transaction, undone: list[Line]) -> None:
 async def _remove_messages(house: House, salon: Salon, struck: list[Line]) -> bool:
     """Players' own messages. The outbox sees to ours."""
     for line in struck:
-        for message_id in await messages.of_line(house.db, line.id) if line.kind == Kind.PLAYER else ():
-            if not await house.delivery.delete(salon.place, Post(message_id=message_id, ours=False)):
-                return False
+        if line.kind == Kind.PLAYER and not await remove_messages_of(house, salon, line.id):
+            return False
     return True
+
+
+async def remove_messages_of(house: House, salon: Salon, line_id: int) -> bool:
+    posts = (Post(message_id=each, ours=False) for each in await messages.of_line(house.db, line_id))
+    return all([await house.delivery.delete(salon.place, post) for post in posts])

@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.people import Campaign, Person, Server
+from bot.domain.safety import Standing
 from bot.domain.salon import Salon
 
 
@@ -27,6 +28,18 @@ def is_gm(person: Person, server: Server) -> bool:
 
 def runs(person: Person, server: Server, campaign: Campaign) -> bool:
     return is_gm(person, server) and person.account_id in campaign.gm_ids
+
+
+_SITTING_OUT = {
+    Standing.ONLOOKER: "You are an onlooker, so nothing that you write is sent. To play again, use `/privacy`.",
+    Standing.UNJOINED: "This server asks each player to join first. Use `/privacy`.",
+    Standing.BARRED: "A moderator has muted or banned you here. `/privacy` and `/report` still work.",
+}
+
+
+def check_standing(standing: Standing) -> None:
+    if standing != Standing.PLAYER:
+        raise NotAllowed(_SITTING_OUT[standing])
 
 
 def carries(person: Person, salon: Salon, character_id: int) -> bool:
@@ -57,6 +70,8 @@ def check(role: Role, person: Person, server: Server, salon: Salon | None) -> No
         case Role.READER:
             return
         case Role.PLAYER:
+            if person.account_id in salon.barred_ids:
+                check_standing(Standing.BARRED)
             held, needs = person.writes, "someone who can write in this channel"
         case Role.MODERATOR:
             held = person.moderates or runs(person, server, salon.campaign)

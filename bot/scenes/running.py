@@ -3,7 +3,7 @@
 from bot.domain.errors import SoireeError
 from bot.domain.people import Person
 from bot.domain.salon import Length, Pace, Salon, State
-from bot.storage import enclaves, missives, salons, turns
+from bot.storage import enclaves, flags, missives, salons, turns
 from bot.storage import outbox as parcels
 from bot.storage.database import Transaction
 from bot.turns import floor as floors
@@ -11,6 +11,7 @@ from bot.turns import floor as floors
 from . import campaigns, conductor, host, outbox, staff
 from .campaigns import Room
 from .house import House
+from .safety import rounds
 
 
 async def open_salon(house: House, gm: Person, room: Room, campaign: str | None) -> tuple[Salon, bool]:
@@ -19,19 +20,21 @@ async def open_salon(house: House, gm: Person, room: Room, campaign: str | None)
         if await salons.in_channel(tx, room.place.channel_id):
             raise SoireeError("A Salon is already open here. `/salon panel` sets it up, and `/salon close` ends it.")
         campaign_id, is_new = await campaigns.for_room(tx, gm, room, campaign)
-        salon = await salons.create(
-            tx,
-            gm.server_id,
-            campaign_id,
-            room.place,
-            private_thread=room.private_thread,
-            after_message=room.last_message_id,
-        )
-        await host.notice(house, tx, salon.id, "This channel is now a Salon. `/help` says how to play.")
-        told = await host.disclose(house, tx, campaign_id)
+        salon, told = await furnish(house, tx, gm.server_id, campaign_id, room)
     house.salon_ids[room.place.channel_id] = salon.id
     await conductor.proceed(house, *told)
     return salon, is_new
+
+
+async def furnish(
+    house: House, tx: Transaction, server_id: int, campaign_id: int, room: Room
+) -> tuple[Salon, list[int]]:
+    """Gives the new Salon, and those that have something to post."""
+    salon = await salons.create(
+        tx, server_id, campaign_id, room.place, private_thread=room.private_thread, after_message=room.last_message_id
+    )
+    await host.notice(house, tx, salon.id, "This channel is now a Salon. `/help` says how to play.")
+    return salon, await host.disclose(house, tx, campaign_id)
 
 
 async def pause(house: House, salon: Salon, by: Person) -> None:
@@ -39,15 +42,19 @@ async def pause(house: House, salon: Salon, by: Person) -> None:
         salon = await unless_closed(tx, salon)
         if salon.state == State.PAUSED:
             raise SoireeError("The Salon is already paused. `/salon resume` goes on.")
-        floor = floors.rest(salon.floor)
-        await salons.change(tx, salon.id, state=State.PAUSED, floor=floor.model_dump_json())
-        await turns.drop_cues(tx, salon.id)
+        await halt(house, tx, salon)
         text = f"<@{by.account_id}> has paused the Salon. What you say is kept, and answered when it resumes."
         if salon.unattended:
-            await house.director.change_state(tx, salon, State.PAUSED)
             text = f"<@{by.account_id}> has paused the Enclave."
         await host.notice(house, tx, salon.id, text)
-    await _proceed(house, salon)
+    await show(house, salon)
+
+
+async def halt(house: House, tx: Transaction, salon: Salon) -> None:
+    await salons.change(tx, salon.id, state=State.PAUSED, floor=floors.rest(salon.floor).model_dump_json())
+    await turns.drop_cues(tx, salon.id)
+    if salon.unattended:
+        await house.director.change_state(tx, salon, State.PAUSED)
 
 
 async def resume(house: House, salon: Salon) -> None:
@@ -58,7 +65,7 @@ async def resume(house: House, salon: Salon) -> None:
         if salon.unattended:
             await house.director.change_state(tx, salon, State.OPEN)
         await host.notice(house, tx, salon.id, f"The {'Enclave' if salon.unattended else 'Salon'} resumes.")
-    await _proceed(house, salon)
+    await show(house, salon)
 
 
 async def close(house: House, salon: Salon) -> None:
@@ -69,10 +76,10 @@ async def close(house: House, salon: Salon) -> None:
         await host.notice(house, tx, salon.id, "The Salon is closed. Nothing said here from now on is stored or sent.")
         told = await host.disclose(house, tx, salon.campaign.id)
     house.salon_ids.pop(salon.place.channel_id, None)
-    await _proceed(house, salon, *told)
+    await show(house, salon, *told)
 
 
-async def _proceed(house: House, salon: Salon, *others: int) -> None:
+async def show(house: House, salon: Salon, *others: int) -> None:
     await conductor.proceed(house, salon.id, *others)
     if salon.unattended:
         house.director.show(salon.id)
@@ -127,9 +134,11 @@ async def recover(house: House) -> None:
         await turns.cancel_asking(tx)
         await parcels.doubt_all(tx)
         await missives.doubt(tx)
+        await flags.set_on_duty(tx, on_duty=house.profiles.concierge is not None)
         running = await salons.running(tx)
         # The operator may have changed providers meanwhile.
         for campaign_id in {salon.campaign.id for salon in running}:
             await host.disclose(house, tx, campaign_id)
     house.salon_ids.update({salon.place.channel_id: salon.id for salon in running})
     await staff.resume(house)
+    await rounds.resume(house)

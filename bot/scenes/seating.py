@@ -9,7 +9,7 @@ from bot.domain.request import clip
 from bot.domain.salon import HOUSE_PROMPT, MAX_SEATS, Salon, Seat, SeatStatus
 from bot.prompting import samples
 from bot.prompting.brief import fill
-from bot.storage import salons
+from bot.storage import characters, salons
 
 from . import conductor, host
 from .house import House
@@ -80,7 +80,7 @@ async def seat(
         after = before.model_copy(update=changes | {"status": status or unchanged})
         await salons.save_seat(tx, salon.id, after)
         if event := _event(before, after, sheet):
-            await host.announce(house, tx, salon.id, event)
+            await host.announce(house, tx, salon.id, event, quoting=await characters.owner_of(tx, character.id))
         if after.present and not before.present:
             await green_room.admit(house, tx, await salons.get(tx, salon.id), {character.id: sheet})
         told = await host.disclose(house, tx, salon.campaign.id)

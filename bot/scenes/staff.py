@@ -14,6 +14,7 @@ from bot.storage.jobs import Job
 from . import host, incidents, outbox
 from .delivery import Obstacle
 from .house import House
+from .safety import rounds
 
 RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 180, 720))
 """After the last of these, the work waits for a GM."""
@@ -65,7 +66,8 @@ async def _work(house: House, salon_id: int) -> None:
         async with house.staff_desks:
             salon = await salons.get(house.db, salon_id)
             try:
-                await house.librarian.do(salon, job, house.bill(salon, job.desk, job.character_id))
+                review = None if house.profiles.concierge else partial(rounds.take_from_chapter, house, salon)
+                await house.librarian.do(salon, job, house.bill(salon, job.desk, job.character_id), review)
             except Exception as error:
                 await _put_off(house, salon, job, error)
         house.staff_progress.set()

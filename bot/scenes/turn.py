@@ -24,7 +24,7 @@ from bot.turns.table import Table
 from . import briefing, host, incidents
 from .confidences import saving
 from .house import House
-from .speaking import replying
+from .speaking import holding, replying
 from .speaking.replying import Reply
 
 QUIET_AFTER_FAILURE = timedelta(minutes=10)
@@ -53,8 +53,8 @@ async def save(house: House, tx: Transaction, brief: Brief, reply: Reply) -> Non
     # A packet was kept when it was fetched.
     if not reply.answer.profile.by_courier:
         await turns.keep_prompt(tx, salon, speech.turn_id, as_text(reply.answer.request))
-    if reply.blown:
-        await saving.hold(house, tx, salon, speech, reply.blown.secret_id)
+    if reply.is_held:
+        await holding.hold(house, tx, brief, reply)
     else:
         await saving.say(house, tx, salon, speech)
     own_window = not speech.replaces and not (brief.answering and brief.answering.way == Way.QUESTION)
@@ -108,7 +108,7 @@ class Turn:
         floor, character_id = self.move.floor, self.seat.character.id
         if not reply.speech.text:
             floor = await self._pass(tx)
-        elif reply.blown:
+        elif reply.is_held:
             floor = choice.after_failure(floor, character_id)
         elif not self.move.regenerates:
             floor = choice.after_reply(floor, character_id, reply.speech.text, self.table, self.house.chance)

@@ -55,6 +55,9 @@ async def _review_age(house: House, running: list[Salon], used: Mapping[int, Ven
                     await salons.change(tx, salon.id, state=State.PAUSED)
                     await host.notice(house, tx, salon.id, f"The Salon is paused. {cause}")
             await conductor.proceed(house, salon.id)
+            # Nothing of a mature campaign can be posted there now, not even that notice.
+            for account_id in campaign.gm_ids if campaign.mature else ():
+                await house.delivery.tell(account_id, f"The Salon in <#{salon.place.channel_id}> is paused. {cause}")
 
 
 async def _review_readers(house: House, first_salon_id: int, used: Mapping[int, Venue]) -> None:

@@ -8,8 +8,8 @@ from .database import Reader, Transaction
 
 async def intern(tx: Transaction, server_id: int, salon_id: int, audience: Audience) -> int:
     """The one id that this audience has in this Salon."""
-    characters, accounts = sorted(audience.character_ids), sorted(audience.account_ids)
-    key = {"salon_id": salon_id, "public": audience.public, "members": f"{characters}{accounts}"}
+    characters, players = sorted(audience.character_ids), sorted(audience.players)
+    key = {"salon_id": salon_id, "public": audience.public, "members": f"{characters}{players}"}
     if known := await tx.rows(
         "SELECT id FROM audiences WHERE salon_id = :salon_id AND public = :public AND members = :members", key
     ):
@@ -17,9 +17,9 @@ async def intern(tx: Transaction, server_id: int, salon_id: int, audience: Audie
     [(after_line,)] = await tx.rows("SELECT coalesce(max(id), 0) FROM lines")
     audience_id = await tx.insert("audiences", server_id=server_id, after_line=after_line, **key)
     await tx.many(
-        "INSERT INTO audience_members VALUES (?, ?, ?, ?)",
-        [(server_id, audience_id, character, None) for character in characters]
-        + [(server_id, audience_id, None, account) for account in accounts],
+        "INSERT INTO audience_members VALUES (?, ?, ?, ?, ?)",
+        [(server_id, audience_id, character, None, "") for character in characters]
+        + [(server_id, audience_id, None, *player) for player in players],
     )
     return audience_id
 
@@ -27,12 +27,12 @@ async def intern(tx: Transaction, server_id: int, salon_id: int, audience: Audie
 async def get(db: Reader, audience_id: int) -> Audience:
     [(public,)] = await db.rows("SELECT public FROM audiences WHERE id = ?", (audience_id,))
     members = await db.rows(
-        "SELECT character_id, account_id FROM audience_members WHERE audience_id = ?", (audience_id,)
+        "SELECT character_id, account_id, proxy FROM audience_members WHERE audience_id = ?", (audience_id,)
     )
     return Audience(
         public=public,
-        character_ids=frozenset(character_id for character_id, _ in members if character_id),
-        account_ids=frozenset(account_id for _, account_id in members if account_id),
+        character_ids=frozenset(character_id for character_id, _, _ in members if character_id),
+        players=frozenset((account_id, proxy) for _, account_id, proxy in members if account_id),
     )
 
 

@@ -10,7 +10,9 @@ from .database import Reader, Transaction
 
 AS_JSON = """json_object(
     'id', c.id, 'name', c.name, 'age_restricted', c.age_restricted, 'instructions', c.instructions,
-    'has_whispers', c.has_whispers, 'template', json(c.template),
+    'has_whispers', c.has_whispers, 'template', json(c.template), 'mature', c.mature,
+    'boundaries', json((SELECT json_group_array(json_object('id', id, 'is_veil', is_veil, 'topic', topic))
+        FROM boundaries WHERE campaign_id = c.id)),
     'opened', json((SELECT json_group_array(json_object(
         'id', h.id, 'server_id', h.server_id, 'name', h.name, 'folder', h.folder))
         FROM opened_characters o JOIN characters h ON h.id = o.character_id WHERE campaign_id = c.id AND NOT deleted)),
@@ -34,11 +36,12 @@ async def played_in(db: Reader, server_id: int, channel_ids: Collection[int]) ->
     return [Campaign.model_validate_json(row[0]) for row in rows]
 
 
-async def create(tx: Transaction, server_id: int, name: str, gm_id: int, *, age_restricted: bool) -> int:
+async def create(tx: Transaction, server_id: int, name: str, gm_id: int | None, *, age_restricted: bool) -> int:
     campaign_id = await tx.insert(
         "campaigns", server_id=server_id, name=name, name_key=name_key(name), age_restricted=age_restricted
     )
-    await add_gm(tx, server_id, campaign_id, gm_id)
+    if gm_id:
+        await add_gm(tx, server_id, campaign_id, gm_id)
     return campaign_id
 
 
@@ -48,6 +51,22 @@ async def rename(tx: Transaction, campaign_id: int, name: str) -> None:
 
 async def instruct(tx: Transaction, campaign_id: int, instructions: str) -> None:
     await tx.update("campaigns", campaign_id, instructions=instructions)
+
+
+async def mark_mature(tx: Transaction, campaign_id: int) -> None:
+    await tx.update("campaigns", campaign_id, mature=True)
+
+
+async def add_boundary(
+    tx: Transaction, server_id: int, campaign_id: int, account_id: int, topic: str, *, is_veil: bool
+) -> None:
+    await tx.add(
+        "boundaries", server_id=server_id, campaign_id=campaign_id, account_id=account_id, is_veil=is_veil, topic=topic
+    )
+
+
+async def remove_boundary(tx: Transaction, boundary_id: int) -> None:
+    await tx.run("DELETE FROM boundaries WHERE id = ?", (boundary_id,))
 
 
 async def set_template(tx: Transaction, campaign_id: int, template: Template) -> None:

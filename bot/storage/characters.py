@@ -39,3 +39,13 @@ async def move(tx: Transaction, character_id: int, folder: str) -> None:
 async def delete(tx: Transaction, character_id: int) -> None:
     """The row stays, since the story still holds its lines."""
     await tx.update("characters", character_id, deleted=True)
+
+
+async def owner_of(db: Reader, character_id: int) -> int | None:
+    """The player who wrote it."""
+    [(owner_id,)] = await db.rows("SELECT owner_id FROM characters WHERE id = ?", (character_id,))
+    return int(owner_id) if owner_id else None
+
+
+async def set_owner(tx: Transaction, character_id: int, account_id: int) -> None:
+    await tx.update("characters", character_id, owner_id=account_id)

@@ -28,9 +28,14 @@ async def whispers(db: Reader, viewer: Viewer, campaign_id: int, count: int, thr
     return await _private(db, viewer, condition, count, campaign=campaign_id, through=through)
 
 
-async def inbox(db: Reader, account_id: int, server_id: int) -> list[Line]:
+async def inbox(
+    db: Reader, account_id: int, server_id: int, *, proxy: str | None = None, mature_too: bool = True
+) -> list[Line]:
     """All that a player was told in private or told others, the Host's notices included."""
-    return await _private(db, Viewer(account_id=account_id), "s.server_id = :server", -1, server=server_id)
+    condition = "s.server_id = :server AND (SELECT mature FROM campaigns WHERE id = s.campaign_id) <= :mature"
+    return await _private(
+        db, Viewer(account_id=account_id, proxy=proxy), condition, -1, server=server_id, mature=mature_too
+    )
 
 
 async def last_whisper(db: Reader, account_id: int, *, own: bool = False) -> Line | None:

@@ -118,6 +118,11 @@ class Database:
                 await self._writer.work(sqlite3.Connection.rollback)
                 raise
 
+    async def maintain(self, job: Callable[[sqlite3.Connection], T]) -> T:
+        """For what cannot be done inside a transaction. No write goes on meanwhile."""
+        async with self._writing:
+            return await self._writer.work(job)
+
 
 @asynccontextmanager
 async def open_database(home: Path) -> AsyncIterator[Database]:
@@ -138,7 +143,9 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
             return connection
 
         try:
-            writer = await connect("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+            writer = await connect(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            )
             await migrate(writer)
         except sqlite3.DatabaseError as error:
             raise SoireeError(

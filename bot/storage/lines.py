@@ -7,7 +7,7 @@ from typing import Any
 from bot.domain.line import Audience, Kind, Offer
 from bot.domain.salon import Salon
 
-from . import audiences, confidences, held, turns
+from . import audiences, confidences, flags, held, turns
 from .database import Transaction
 
 
@@ -75,6 +75,7 @@ async def overwrite(tx: Transaction, line_id: int, text: str, **details: Any) ->
     await tx.update("lines", line_id, text=text, **{"pictures": 0} | details)
     await tx.run("DELETE FROM versions WHERE line_id = ?", (line_id,))
     await tx.run("DELETE FROM pictures WHERE line_id = ?", (line_id,))
+    await flags.drop_withheld(tx, line_id)
 
 
 async def take_offer(tx: Transaction, salon_id: int, line_id: int) -> Offer | None:

@@ -40,9 +40,10 @@ async def find(db: Reader, message_id: int) -> Shown | None:
     return next(iter(await _shown(db, "{0}.message_id = :id", {"id": message_id})), None)
 
 
-async def is_known(db: Reader, message_id: int) -> bool:
-    """Whether a player's message has been a line, even one that was struck."""
-    return bool(await db.rows("SELECT 1 FROM lines WHERE message_id = ?", (message_id,)))
+async def line_from(db: Reader, salon_id: int, message_id: int) -> int | None:
+    """The line that a player's message has been, even one that was struck."""
+    rows = await db.rows("SELECT id FROM lines WHERE message_id = ? AND salon_id = ?", (message_id, salon_id))
+    return int(rows[0][0]) if rows else None
 
 
 async def since(db: Reader, salon_id: int, message_id: int) -> list[Shown]:

@@ -26,7 +26,8 @@ class Parcel(Noun):
 async def waiting(db: Reader, salon_id: int) -> list[Parcel]:
     rows = await db.rows(
         """SELECT json_object(
-            'salon_id', s.id, 'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id),
+            'salon_id', s.id, 'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id,
+                'for_adults', (SELECT mature FROM campaigns WHERE id = s.campaign_id)),
             'line_id', l.id, 'kind', l.kind, 'speaker', l.speaker, 'text', l.text,
             'superseded', json(o.superseded), 'unsure', o.unsure, 'offer', json(l.offer),
             'character', json((SELECT json_object('id', id, 'server_id', server_id, 'name', name, 'folder', folder)

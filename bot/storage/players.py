@@ -1,9 +1,11 @@
-"""Personas and onlookers."""
+"""Who plays, and as whom."""
 
 import json
 from collections.abc import Collection
+from typing import NamedTuple
 
 from bot.domain.people import Persona
+from bot.domain.safety import Standing
 from bot.domain.template import Template
 
 from .database import Reader, Transaction
@@ -11,17 +13,32 @@ from .database import Reader, Transaction
 EVERYWHERE = 0
 
 
-async def standing(db: Reader, server_id: int, salon_id: int, account_id: int) -> tuple[bool, str | None]:
-    """Whether an account only looks on, as all do in an Enclave, and the name of its persona in this Salon."""
-    looks_on, persona, _ = await at_table(db, server_id, salon_id, account_id)
-    return looks_on, persona
+_STANDING = """CASE
+    WHEN EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = {account})
+        OR (SELECT unattended FROM salons WHERE id = :salon) THEN 'onlooker'
+    WHEN EXISTS (SELECT 1 FROM sanctions WHERE server_id = :server AND account_id = {account}
+        AND campaign_id IN (0, (SELECT campaign_id FROM salons WHERE id = :salon))) THEN 'barred'
+    WHEN (SELECT json_extract(rules, '$.join_by_click') FROM servers WHERE id = :server)
+        AND NOT EXISTS (SELECT 1 FROM consents WHERE server_id = :server AND account_id = {account}) THEN 'unjoined'
+    ELSE 'player' END"""
 
 
-async def at_table(db: Reader, server_id: int, salon_id: int, account_id: int) -> tuple[bool, str | None, Template]:
-    """Its standing, and the template by which its words are read. One query, since every message begins with it."""
+class AtTable(NamedTuple):
+    standing: Standing
+    """In an Enclave, all look on."""
+    persona: str | None
+    template: Template
+    """By which its words are read."""
+
+    @property
+    def plays(self) -> bool:
+        return self.standing == Standing.PLAYER
+
+
+async def at_table(db: Reader, server_id: int, salon_id: int, account_id: int) -> AtTable:
+    """One query, since every message begins with it."""
     [row] = await db.rows(
-        """SELECT EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = :account)
-                OR (SELECT unattended FROM salons WHERE id = :salon),
+        f"""SELECT {_STANDING.format(account=":account")},
             (SELECT name FROM personas WHERE server_id = :server AND account_id = :account
                 AND campaign_id IN (0, (SELECT campaign_id FROM salons WHERE id = :salon))
             ORDER BY campaign_id DESC LIMIT 1),
@@ -29,7 +46,19 @@ async def at_table(db: Reader, server_id: int, salon_id: int, account_id: int) -
             WHERE s.id = :salon)""",
         {"server": server_id, "account": account_id, "salon": salon_id},
     )
-    return bool(row[0]), row[1], Template.model_validate_json(row[2] or "{}")
+    return AtTable(Standing(row[0]), row[1], Template.model_validate_json(row[2] or "{}"))
+
+
+async def sitting_out(db: Reader, server_id: int, salon_id: int, account_ids: Collection[int]) -> set[int]:
+    rows = await db.rows(
+        f"SELECT e.value FROM json_each(:accounts) e WHERE {_STANDING.format(account='e.value')} != 'player'",
+        {"server": server_id, "salon": salon_id, "accounts": json.dumps(list(account_ids))},
+    )
+    return {row[0] for row in rows}
+
+
+async def has_onlookers(db: Reader, server_id: int) -> bool:
+    return bool(await db.rows("SELECT 1 FROM onlookers WHERE server_id = ? LIMIT 1", (server_id,)))
 
 
 async def personas(db: Reader, server_id: int, campaign_id: int, account_ids: Collection[int]) -> dict[int, Persona]:
@@ -42,10 +71,6 @@ async def personas(db: Reader, server_id: int, campaign_id: int, account_ids: Co
         {"server": server_id, "campaign": campaign_id, "accounts": json.dumps(list(account_ids))},
     )
     return {row["account_id"]: Persona(**row) for row in rows}
-
-
-async def onlookers(db: Reader, server_id: int) -> set[int]:
-    return {row[0] for row in await db.rows("SELECT account_id FROM onlookers WHERE server_id = ?", (server_id,))}
 
 
 async def persona_owners(db: Reader, server_id: int, campaign_id: int) -> list[Persona]:
@@ -75,3 +100,41 @@ async def set_onlooker(tx: Transaction, server_id: int, account_id: int, *, look
         await tx.run("INSERT OR IGNORE INTO onlookers VALUES (?, ?)", (server_id, account_id))
     else:
         await tx.run("DELETE FROM onlookers WHERE server_id = ? AND account_id = ?", (server_id, account_id))
+
+
+async def consent(tx: Transaction, server_id: int, account_id: int, now: float, shown: str) -> None:
+    await tx.run("INSERT OR REPLACE INTO consents VALUES (?, ?, ?, ?)", (server_id, account_id, now, shown))
+
+
+async def takes_dms(db: Reader, server_id: int, account_id: int) -> bool:
+    sql = "SELECT 1 FROM closed_doors WHERE server_id = ? AND account_id = ?"
+    return not await db.rows(sql, (server_id, account_id))
+
+
+async def set_dms(tx: Transaction, server_id: int, account_id: int, *, wanted: bool) -> None:
+    if wanted:
+        await tx.run("DELETE FROM closed_doors WHERE server_id = ? AND account_id = ?", (server_id, account_id))
+    else:
+        await tx.run("INSERT OR IGNORE INTO closed_doors VALUES (?, ?)", (server_id, account_id))
+
+
+async def proxies(db: Reader, server_id: int, account_id: int) -> list[str]:
+    """The names under which an account has played by proxy."""
+    sql = "SELECT DISTINCT speaker FROM lines WHERE proxied AND account_id = ? AND server_id = ?"
+    return [row[0] for row in await db.rows(sql, (account_id, server_id))]
+
+
+async def last_proxy(db: Reader, salon_id: int, account_id: int) -> str:
+    """The one that it last spoke aloud as here. Empty if it spoke as itself."""
+    rows = await db.rows(
+        """SELECT iif(proxied, speaker, '') FROM lines INDEXED BY lines_by_account
+        WHERE account_id = ? AND salon_id = ? AND kind = 'player' AND NOT private AND text != ''
+        ORDER BY id DESC LIMIT 1""",
+        (account_id, salon_id),
+    )
+    return str(rows[0][0]) if rows else ""
+
+
+async def answers_since(db: Reader, server_id: int, account_id: int, since: float) -> int:
+    sql = "SELECT count(*) FROM askers WHERE server_id = ? AND account_id = ? AND at >= ?"
+    return int((await db.rows(sql, (server_id, account_id, since)))[0][0])

@@ -16,10 +16,14 @@ _SALON = f"""SELECT json_object(
     'scenario', s.scenario, 'greeting', json(s.greeting), 'begun', s.begun, 'disclosure', s.disclosure,
     'opened_after', s.opened_after, 'safeguards', s.safeguards, 'own_template', json(s.template),
     'audience_id', s.audience_id, 'floor', json(s.floor), 'campaign', {campaigns.AS_JSON},
-    'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id),
+    'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id, 'for_adults', c.mature),
+    'mature', s.mature, 'owner_id', s.owner_id, 'has_proxies', s.has_proxies,
+    'barred_ids', json((SELECT json_group_array(account_id) FROM sanctions
+        WHERE server_id = s.server_id AND campaign_id IN (0, c.id))),
     'server', json_object(
         'id', s.server_id, 'gm_role_id', v.gm_role_id, 'zone_name', v.zone_name,
-        'caps_lifted_until', v.caps_lifted_until, 'enclave_tokens', coalesce(v.enclave_tokens, 0)),
+        'caps_lifted_until', v.caps_lifted_until, 'enclave_tokens', coalesce(v.enclave_tokens, 0),
+        'rules', json(coalesce(v.rules, '{{}}'))),
     'seats', json((SELECT json_group_array(json_object(
         'status', status, 'profile', profile, 'prompt', prompt, 'talkativeness', talkativeness,
         'window_from', window_from, 'seated_by', seated_by, 'courier_id', courier_id, 'subprompts', json(subprompts),
@@ -63,6 +67,14 @@ async def of_campaign(db: Reader, campaign_id: int) -> list[Salon]:
     return await _where(db, "s.campaign_id = ? AND s.state != 'closed'", campaign_id)
 
 
+async def of_server(db: Reader, server_id: int) -> list[Salon]:
+    return await _where(db, "s.server_id = ? AND s.state != 'closed'", server_id)
+
+
+async def chats_of(db: Reader, server_id: int, account_id: int) -> list[Salon]:
+    return await _where(db, "s.server_id = ? AND s.owner_id = ? AND s.state != 'closed'", server_id, account_id)
+
+
 async def under(db: Reader, channel_id: int) -> list[Salon]:
     """The Salons in a channel and its threads."""
     return await _where(db, "? IN (s.channel_id, s.parent_id) AND s.state != 'closed'", channel_id)
@@ -87,6 +99,12 @@ async def awaiting(db: Reader, server_id: int, account_id: int) -> list[Salon]:
     )
 
 
+async def knowing(db: Reader, server_id: int, account_id: int) -> list[Salon]:
+    """The Salons, closed ones too, whose floors have this player's name."""
+    known = "SELECT json_extract(value, '$.account_id') FROM json_each(s.floor, '$.players')"
+    return await _where(db, f"s.server_id = ? AND ? IN ({known})", server_id, account_id)
+
+
 async def create(
     tx: Transaction, server_id: int, campaign_id: int, place: Place, *, private_thread: bool, after_message: int
 ) -> Salon:
@@ -98,7 +116,8 @@ async def create(
         scenario=next((each.text for each in await campaigns.scenarios(tx, campaign_id) if each.is_default), ""),
         opened_after=after_message,
         skip_through=after_message,
-        **place.model_dump(),
+        channel_id=place.channel_id,
+        parent_id=place.parent_id,
     )
     await change(tx, salon_id, audience_id=await audiences.intern(tx, server_id, salon_id, Audience(public=True)))
     return await get(tx, salon_id)

@@ -12,7 +12,8 @@ from .database import Reader
 
 MAY_SEE = """(:secrets OR a.public AND :character IS NULL OR EXISTS (
     SELECT 1 FROM audience_members m
-    WHERE m.audience_id = a.id AND (m.character_id = :character OR m.account_id = :account)))"""
+    WHERE m.audience_id = a.id AND (m.character_id = :character
+        OR m.account_id = :account AND m.proxy = coalesce(:proxy, m.proxy))))"""
 """The rule itself, for an audience `a`."""
 
 _FIELDS = tuple(Line.model_fields)
@@ -27,9 +28,14 @@ _BEFORE_ARRIVAL = f"(SELECT min(a.after_line) FROM audiences a WHERE a.salon_id 
 LATEST = 2**62
 
 
-def eyes(viewer: Viewer) -> dict[str, int | None]:
+def eyes(viewer: Viewer) -> dict[str, int | str | None]:
     """The values that `MAY_SEE` needs."""
-    return {"character": viewer.character_id, "account": viewer.account_id, "secrets": viewer.reads_secrets}
+    return {
+        "character": viewer.character_id,
+        "account": viewer.account_id,
+        "proxy": viewer.proxy,
+        "secrets": viewer.reads_secrets,
+    }
 
 
 async def _lines(db: Reader, viewer: Viewer, salon_id: int, rest: str, **values: Any) -> list[Line]:

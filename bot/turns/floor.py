@@ -19,7 +19,7 @@ def hear(floor: Floor, lines: Sequence[Line], table: Table) -> Floor:
         if not line.speaks or line.account_id is None:
             continue
         if line.character_id is None:
-            floor = _note_player(floor, line.account_id, line.speaker)
+            floor = _note_player(floor, Player(account_id=line.account_id, name=line.speaker, proxied=line.proxied))
         called = who_is_called(line.text, floor, table, line.character_id, line.account_id)
         replied_to = [m.character_id for m in table.members if m.character_id == line.to_character_id]
         direct = distinct(called.addressed, replied_to)
@@ -106,13 +106,13 @@ def _end_wait(floor: Floor) -> Floor:
     return floor.but(roster=floor.posted, asker_ids=floor.posted, posted=())
 
 
-def _note_player(floor: Floor, account_id: int, name: str) -> Floor:
+def _note_player(floor: Floor, latest: Player) -> Floor:
     others = [
-        Player(account_id=player.account_id, name=player.name, lines_ago=player.lines_ago + 1)
+        player.model_copy(update={"lines_ago": player.lines_ago + 1})
         for player in floor.players
-        if player.account_id != account_id
+        if player.account_id != latest.account_id
     ]
-    return floor.but(players=(Player(account_id=account_id, name=name), *others)[:PLAYERS_KNOWN])
+    return floor.but(players=(latest, *others)[:PLAYERS_KNOWN])
 
 
 def distinct(*groups: Iterable[int]) -> tuple[int, ...]:

@@ -68,7 +68,7 @@ async def test_the_hot_queries_use_their_indexes(tmp_path):
             "the last post": lambda: messages.last_post(db, scene.id),
             "the last message": lambda: salons.seen_through(db, scene.id),
             "the outbox": lambda: outbox.waiting(db, scene.id),
-            "a player": lambda: players.standing(db, SERVER, scene.id, KIT.account_id),
+            "a player": lambda: players.at_table(db, SERVER, scene.id, KIT.account_id),
             "a turn": lambda: turns.get(db, 1),
         }
         steps = {}

@@ -45,6 +45,7 @@ class Channels:
         self.ids = itertools.count(1000)
         self.shown = {}
         self.told = []
+        self.logged = []
 
     async def post(self, place, text, voice):
         shown = Shown(next(self.ids), place.channel_id, voice and voice.name, text)
@@ -74,6 +75,12 @@ class Channels:
     async def tell(self, account_id, text):
         self.told.append((account_id, text))
         return True
+
+    async def log(self, server, text, evidence, *, mature):
+        self.logged.append(f"{text}\n{evidence}")
+
+    def owner_of(self, server_id):
+        return GM.account_id
 
     async def follow_up(self, account_id, place, parts):
         return False

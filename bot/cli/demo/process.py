@@ -11,7 +11,7 @@ from random import Random
 import discord
 import typer
 
-from bot.llm.profiles import Profiles, load_profiles
+from bot.llm.profiles import Profiles
 from bot.scenes.house import House
 from bot.storage.database import open_database
 
@@ -32,7 +32,7 @@ def serve_demo(settings: Settings, port: int, browser: bool) -> None:
 
 async def _serve(settings: Settings, home: Path, port: int, browser: bool) -> None:
     async with open_database(home) as db, aclosing(OnDemand()) as provider:
-        profiles = load_profiles(settings.profiles_file, settings.model, settings.utility_model, provider.describe)
+        profiles = settings.profiles(provider.describe)
         hints = things_to_try(by_courier=profiles.default.by_courier)
         # With no embedding model, which would be fetched again for every demo.
         house = House(db, home, profiles, provider, settings.caps, discord.utils.utcnow, Random())

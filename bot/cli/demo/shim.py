@@ -23,6 +23,8 @@ class Facts:
 
     operator_id: int = 0
     age_restricted: set[int] = dataclasses.field(default_factory=set)
+    applications: dict[int, int] = dataclasses.field(default_factory=dict)
+    """By webhook: the other bot that it belongs to."""
 
 
 @contextmanager
@@ -39,6 +41,8 @@ def like_discord() -> Iterator[Facts]:
         payload = dict(message_payload(backend, message, **options))
         if (hook := backend.webhooks.get(message.webhook_id or 0)) and hook.creator_id == backend.bot_user.id:
             payload["application_id"] = str(backend.application_id)
+        elif message.webhook_id in facts.applications:
+            payload["application_id"] = str(facts.applications[message.webhook_id])
         return payload
 
     def with_age_restriction(backend: Backend, channel: Channel) -> dict[str, Any]:

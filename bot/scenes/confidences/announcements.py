@@ -21,7 +21,7 @@ async def announce(
 ) -> Sequence[Party]:
     """To all, or to those named, whom it gives."""
     here = await parties.in_scene(house, salon, gm)
-    name, text = _name(speaker or HOST, here), cues.check_words(text)
+    name, text = _name(speaker or HOST, here), salon.server.masked(cues.check_words(text))
     to = parties.named(typed, here) if typed else ()
     details = {"way": Way.ANNOUNCEMENT, "account_id": gm.account_id}
     async with house.db.transaction() as tx:

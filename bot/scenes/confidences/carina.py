@@ -16,6 +16,7 @@ from bot.storage.database import Transaction
 
 from .. import cues, host, roles
 from ..house import House
+from ..safety import concierge
 from . import parties, whispers
 
 _TYPED = re.compile(r"@([^\n:?：？]{1,100})([:?：？])\s*(\S.*)", re.DOTALL)
@@ -53,10 +54,12 @@ async def ask(house: House, salon: Salon, person: Person, typed: str, text: str,
     asker = await parties.of_person(house, salon, person)
     question = Question(to, whispers.check_words(salon, person, text), public)
     await cues.claim_round(house, salon, person)
+    ruling = await concierge.screen_private(house, salon, asker.name, person.account_id, question.text)
     async with house.db.transaction() as tx:
-        await put(house, tx, salon, asker, question)
+        await put(house, tx, salon, asker, question, mature=ruling.routed)
         if public:
-            await host.notice(house, tx, salon.id, host.plain(f"{asker.name} asks {to.name}: {question.text}"))
+            text = host.plain(salon.server.masked(f"{asker.name} asks {to.name}: {question.text}"))
+            await host.notice(house, tx, salon.id, text, quoting=person.account_id)
     return to
 
 
@@ -92,6 +95,7 @@ async def put(house: House, tx: Transaction, salon: Salon, asker: Party, questio
         question.text,
         house.clock(),
         account_id=asker.account_id,
+        proxied=asker.proxied,
         **details,
     )
     await confidences.add_errand(tx, line_id, answerer_id)

@@ -1,14 +1,15 @@
 """What a player writes to the bot by DM."""
 
-from bot.domain.errors import SoireeError
+from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.line import Line, Way
 from bot.domain.people import Person
 from bot.domain.salon import Salon
-from bot.storage import confidences, lines, missives, players
+from bot.storage import audiences, confidences, lines, missives, players
 
 from .. import conductor, host, ooc
 from ..house import House
-from . import letters, parties, whispers
+from ..safety import concierge
+from . import parties, whispers
 
 
 async def thread_of(house: House, account_id: int, reply_to: int | None) -> Line:
@@ -25,10 +26,14 @@ async def thread_of(house: House, account_id: int, reply_to: int | None) -> Line
 
 async def carry_on(house: House, salon: Salon, person: Person, line: Line, text: str, dm_id: int) -> str | None:
     """Gives a receipt, unless a character's answer will serve as one."""
+    if salon.campaign.mature:
+        raise SoireeError("Nothing was sent: a mature campaign takes nothing by DM. Use `/whisper` in the Salon.")
+    theirs = (await audiences.get(house.db, line.audience_id)).players
+    person = person.model_copy(update={"proxy": min((p for a, p in theirs if a == person.account_id), default="")})
     if line.way == Way.WHISPER:
         to = await whispers.others_in(house, salon, person, line)
     elif line.account_id == person.account_id or not (
-        to := await parties.playing(house, salon, letters.writer_of(line))
+        to := await parties.playing(house, salon, [parties.author_of(line)])
     ):
         raise SoireeError("Nothing was sent. Use `/mail` in the Salon for that.")
     await whispers.send(house, salon, person, line.way, to, text, dm_id=dm_id)
@@ -46,10 +51,14 @@ async def turn_away(house: House, salon: Salon, account_id: int, dm_id: int) -> 
 
 async def changed(house: House, salon: Salon, line: Line, text: str | None) -> None:
     """The player edited or deleted their DM."""
-    looks_on, _ = await players.standing(house.db, salon.server.id, salon.id, line.account_id or 0)
-    said = "" if text is None or looks_on else ooc.in_character(text, from_gm=False, marks=salon.template.ooc).text
+    plays = (await players.at_table(house.db, salon.server.id, salon.id, line.account_id or 0)).plays
+    said = "" if text is None or not plays else ooc.in_character(text, from_gm=False, marks=salon.template.ooc).text
     if said == line.text:
         return
+    try:
+        await concierge.screen_private(house, salon, line.speaker, line.account_id or 0, said)
+    except NotAllowed:
+        said = ""
     overrules = text is None or not house.interruptions.claim(salon.server.id, line.account_id or 0, house.clock())
     async with house.overruling(salon.id) if overrules else house.db.transaction() as tx:
         for line_id in (line.id, *await confidences.copies_of(tx, line.id)):

@@ -13,6 +13,7 @@ from bot.domain.people import Person
 from bot.domain.salon import Salon
 from bot.storage import players, views
 
+from .. import roles
 from ..host import listed
 from ..house import House
 
@@ -22,9 +23,14 @@ _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 
 
 def speakers_in(lines: Iterable[Line]) -> list[Party]:
-    """The players, each under their latest name."""
-    latest = {line.account_id: line.speaker for line in lines if line.kind == Kind.PLAYER}
-    return [Party(name=name, account_id=account_id) for account_id, name in latest.items()]
+    """The players, each under their latest name, and each of their proxies."""
+    latest = {(line.account_id, line.proxy): line for line in lines if line.kind == Kind.PLAYER}
+    return [author_of(line) for line in latest.values()]
+
+
+def author_of(line: Line) -> Party:
+    account_id = line.account_id if line.kind == Kind.PLAYER else None
+    return Party(name=line.speaker, character_id=line.character_id, account_id=account_id, proxied=line.proxied)
 
 
 async def of_characters(house: House, characters: Sequence[Character]) -> list[Party]:
@@ -36,14 +42,18 @@ async def of_characters(house: House, characters: Sequence[Character]) -> list[P
 
 
 async def playing(house: House, salon: Salon, parties: Iterable[Party]) -> list[Party]:
-    """Nothing is sent to an onlooker."""
-    onlookers = await players.onlookers(house.db, salon.server.id)
-    return [party for party in parties if party.account_id not in onlookers]
+    """Nothing is sent to those who sit out."""
+    parties = list(parties)
+    accounts = {party.account_id for party in parties if party.account_id}
+    out = await players.sitting_out(house.db, salon.server.id, salon.id, accounts) if accounts else set()
+    return [party for party in parties if party.account_id not in out]
 
 
 async def players_met(house: House, salon: Salon, person: Person) -> list[Party]:
     """Those who have lately spoken, aloud or to this person."""
-    seen = await views.latest(house.db, Viewer(account_id=person.account_id), salon.id, RECENT_LINES)
+    seen = await views.latest(
+        house.db, Viewer(account_id=person.account_id, proxy=person.proxy), salon.id, RECENT_LINES
+    )
     return await playing(house, salon, (each for each in speakers_in(seen) if each.account_id != person.account_id))
 
 
@@ -53,10 +63,9 @@ async def in_scene(house: House, salon: Salon, person: Person) -> list[Party]:
 
 
 async def of_person(house: House, salon: Salon, person: Person) -> Party:
-    looks_on, persona = await players.standing(house.db, salon.server.id, salon.id, person.account_id)
-    if looks_on:
-        raise SoireeError("You are an onlooker, so nothing that you write is sent. To play again, use `/privacy`.")
-    return Party(name=persona or person.name, account_id=person.account_id)
+    standing, persona, _ = await players.at_table(house.db, salon.server.id, salon.id, person.account_id)
+    roles.check_standing(standing)
+    return Party(name=person.proxy or persona or person.name, account_id=person.account_id, proxied=bool(person.proxy))
 
 
 def named(typed: str, known: Sequence[Party], unlisted: Sequence[Party] = ()) -> tuple[Party, ...]:
@@ -78,5 +87,6 @@ def named(typed: str, known: Sequence[Party], unlisted: Sequence[Party] = ()) ->
 
 def _meant(name: str, parties: Sequence[Party]) -> list[Party]:
     if mention := _MENTION.fullmatch(name.strip()):
-        return [party for party in parties if party.account_id == int(mention[1])]
+        theirs = [party for party in parties if party.account_id == int(mention[1])]
+        return [party for party in theirs if not party.proxied] or theirs
     return bearers(name.strip().removeprefix("@"), {party: (party.name, *party.aliases) for party in parties})

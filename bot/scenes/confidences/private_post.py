@@ -57,17 +57,21 @@ async def _flush(house: House, salon_id: int) -> None:
 
 async def _confide(house: House, salon: Salon, missive: Missive) -> list[int]:
     line, account_id = missive.line, missive.account_id
-    looks_on, _ = await players.standing(house.db, salon.server.id, salon.id, account_id)
-    if looks_on:
+    if not (await players.at_table(house.db, salon.server.id, salon.id, account_id)).plays:
         return []
     text = f"{heading(line)}: {line.text}"
     if missive.answers_them and await house.delivery.follow_up(account_id, salon.place, split_text(text)):
         return []
+    if not await players.takes_dms(house.db, salon.server.id, account_id):
+        raise Undeliverable(Obstacle.FORBIDDEN, "They have turned DMs off.")
     # A letter may come from a Salon that its reader cannot see.
     by_letter = line.way == Way.LETTER
     where = host.plain(salon.campaign.name) if by_letter else f"<#{salon.place.channel_id}>"
     hint = {Way.WHISPER: " Write here to whisper back.", Way.LETTER: " Reply to this message to answer."}
     parts = split_text(f"-# In {where}.{hint.get(line.way, '')}\n{text}")
+    if salon.campaign.mature:
+        # A DM has no age restriction.
+        parts = [f"Something waits for you in {where}. Read it with `/inbox`, in an age-restricted channel."]
     return await house.delivery.confide(account_id, salon, parts, must_view=not by_letter, unsure=missive.unsure)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from bot.domain.confidence import Confidence, Party, Speech, between
 from bot.domain.line import GAME_MASTER, HOST, Kind, Way
 from bot.domain.salon import Salon
-from bot.storage import audiences, confidences, held, informs, lines, views
+from bot.storage import audiences, confidences, informs, lines, views
 from bot.storage.database import Transaction
 
 from .. import host
@@ -28,6 +28,7 @@ async def confide(house: House, tx: Transaction, salon: Salon, confidence: Confi
         house.clock(),
         character_id=sender.character_id,
         account_id=sender.account_id,
+        proxied=sender.proxied,
         way=confidence.way,
         addressee=host.listed(each.name for each in to),
         **details,
@@ -67,10 +68,3 @@ async def say(house: House, tx: Transaction, salon: Salon, speech: Speech) -> No
             await changing.save(house, tx, salon, made["character_id"], speech.change, line_id)
         if salon.pending.informs:
             await informs.spend(tx, speech.turn_id)
-
-
-async def hold(house: House, tx: Transaction, salon: Salon, speech: Speech, secret_id: int | None) -> None:
-    """The notice does not say why, since for the table the whisper does not exist."""
-    await held.add(tx, salon, speech, secret_id)
-    text = f"{host.plain(speech.speaker.name)}'s reply waits for {host.mentions(salon.campaign.gm_ids)}: `/line held`."
-    await host.notice(house, tx, salon.id, text)

@@ -12,6 +12,7 @@ from bot.storage import audiences, confidences, missives
 
 from .. import cues, ooc, roles
 from ..house import House
+from ..safety import concierge
 from . import parties, saving
 
 
@@ -31,7 +32,8 @@ async def send(
     sender = await parties.of_person(house, salon, person)
     confidence = Confidence(way=way, sender=sender, to=tuple(to), text=check_words(salon, person, text))
     await cues.claim_round(house, salon, person)
-    details: dict[str, Any] = {"digest": ""} if dm_id else {}
+    ruling = await concierge.screen_private(house, salon, sender.name, person.account_id, confidence.text)
+    details: dict[str, Any] = {"mature": ruling.routed, "digest": "" if dm_id else None}
     async with house.db.transaction() as tx:
         line_id = await saving.confide(house, tx, salon, confidence, **details)
         for party in to:
@@ -50,7 +52,7 @@ async def others_in(house: House, salon: Salon, person: Person, line: Line) -> l
     found = {
         party.key: party
         for party in here
-        if party.character_id in audience.character_ids or party.account_id in audience.account_ids
+        if party.character_id in audience.character_ids or (party.account_id, party.proxy) in audience.players
     }
     if not found:
         reachable = ", ".join(party.name for party in here) or "nobody"

@@ -109,7 +109,7 @@ async def _save(
         _check_not_paused(carriage, salon)
         brief = replace(brief, salon=salon)
         if packet and not carrying.stands_alone(dispatch, brief.answering):
-            await dispatches.note_answered(tx, dispatch, packet, outdated=bool(reply.blown))
+            await dispatches.note_answered(tx, dispatch, packet, outdated=reply.is_held)
         await dispatches.remove(tx, dispatch.id)
         if brief.answering:
             await errands.conclude(house, tx, brief, reply)

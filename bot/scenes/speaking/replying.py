@@ -17,6 +17,7 @@ from bot.storage import characters
 
 from .. import briefing
 from ..house import House
+from ..safety import concierge
 from . import covers, voice
 from .covers import Blown
 from .toolbox import Toolbox
@@ -27,6 +28,12 @@ class Reply(NamedTuple):
     speech: Speech
     answer: Answer
     blown: Blown | None
+    held_for: str = ""
+    """The Concierge's reason."""
+
+    @property
+    def is_held(self) -> bool:
+        return bool(self.blown or self.held_for)
 
 
 async def reply(
@@ -78,7 +85,9 @@ async def _guarded(
 ) -> Reply:
     asked, in_private = brief.answering, _is_private(brief)
     blown = None if in_private else await covers.check(house, brief, draft)
-    text, confidences = draft.text, draft.confidences
+    masked = brief.salon.server.masked
+    text = masked(draft.text)
+    confidences = tuple(each.model_copy(update={"text": masked(each.text)}) for each in draft.confidences)
     if asked and in_private:
         # Whispering back is the answer itself, however the model put it.
         back = [
@@ -98,7 +107,12 @@ async def _guarded(
         replaces=replaces,
         answers=asked.id if asked else None,
     )
-    return Reply(speech, draft.answer, blown)
+    ruling = await concierge.screen(house, brief.salon, text, *(each.text for each in confidences))
+    if ruling.blocked:
+        async with house.db.transaction() as tx:
+            await concierge.note_blocked(house, tx, brief.salon, speech.speaker.name, None)
+        raise SoireeError("The Concierge blocked the reply, and has told the moderators.")
+    return Reply(speech, draft.answer, blown, ruling.held_for)
 
 
 def _is_present(brief: Brief, party: Party) -> bool:

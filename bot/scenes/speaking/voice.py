@@ -35,7 +35,7 @@ class Draft(NamedTuple):
 
 async def draft(house: House, brief: Brief, bill: Bill, toolbox: Toolbox) -> Draft:
     try:
-        profiles = house.profiles.chain(brief.seat.profile)
+        profiles = house.profiles.chain(_profile_for(house, brief))
     except SoireeError as missing:
         raise ModelFailure(Fault.SET_UP, str(missing)) from None
     brief, text, was_corrected = replace(brief, tools=toolbox.offered), "", False
@@ -59,6 +59,12 @@ async def draft(house: House, brief: Brief, bill: Bill, toolbox: Toolbox) -> Dra
             raise SoireeError(_why_empty(answer.completion, called=bool(calls)))
         else:
             brief = replace(brief, second_try=True)
+
+
+def _profile_for(house: House, brief: Brief) -> str | None:
+    """A scene stays with the mature profile for as long as a line that the Concierge routed is given word for word."""
+    routed = brief.salon.mature and any(line.mature for line in brief.lines)
+    return house.profiles.mature.name if routed and house.profiles.mature else brief.seat.profile
 
 
 async def carried(brief: Brief, toolbox: Toolbox, profile: Profile, text: str) -> Draft:

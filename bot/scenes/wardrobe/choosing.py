@@ -16,6 +16,7 @@ from bot.domain.wardrobe import MOST_ITEMS, Item
 from bot.llm.cleaning import strip_reasoning
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile
+from bot.prompting import limits
 from bot.prompting.brief import fill
 from bot.prompting.wording import render
 
@@ -50,6 +51,7 @@ async def choose(house: House, salon: Salon, figure: Figure) -> Attire:
     about = {
         "Who they are": "\n\n".join(filter(None, (sheet.identity, sheet.personality or sheet.description))),
         "The setting": salon.campaign.instructions,
+        "The table's limits": limits.of_table(salon),
         "The scene": salon.scenario or next((each.text for each in sheet.scenarios), ""),
         "Their instructions for this scene": "\n\n".join(each.text for each in seat.ticked(sheet)),
         "How they dress, in instructions addressed to them": sheet.wardrobe.habits.instructions,

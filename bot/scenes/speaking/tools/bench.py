@@ -47,7 +47,12 @@ class Bench:
 
     def _labels(self, player: Party) -> tuple[str, ...]:
         labels = self.brief.labels.players.items()
-        return tuple(label for (account_id, _), label in labels if account_id == player.account_id)
+        proxies = {line.proxy for line in self.brief.lines if line.account_id == player.account_id}
+        return tuple(
+            label
+            for (account_id, name), label in labels
+            if account_id == player.account_id and (name if name in proxies else "") == player.proxy
+        )
 
     def wording(self, text: str) -> str:
         """A model's words, fit to be one more private line."""

@@ -17,7 +17,7 @@ def _offer(bench: Bench) -> str | None:
 
 async def _write(bench: Bench, to: str, message: str) -> Result:
     house, salon, caller, text = bench.house, bench.brief.salon, bench.caller, bench.wording(message)
-    writers = [letters.writer_of(line)[0] for line in bench.brief.lines if line.way == Way.LETTER]
+    writers = [parties.author_of(line) for line in bench.brief.lines if line.way == Way.LETTER]
     known = {party.key: party for party in (*writers, *bench.away, *bench.present) if party.key != caller.key}
     cast = [each for each in await campaigns.cast_of(house.db, salon.campaign.id) if each.id != caller.character_id]
     unlisted = [*await parties.of_characters(house, cast), *await letters.elsewhere(house, salon)]

@@ -18,7 +18,7 @@ async def _whisper(bench: Bench, to: str, message: str) -> Result:
     if to.strip().lower() in ("", "you"):
         lines = (line for line in reversed(brief.lines) if line.character_id != bench.caller.character_id)
         last = brief.answering or next(lines, None)
-        key = (last.character_id, None if last.character_id else last.account_id) if last else None
+        key = parties.author_of(last).key if last else None
         if meant := [party for party in reachable if party.key == key]:
             return bench.confide(Way.WHISPER, meant, text)
     return bench.confide(Way.WHISPER, parties.named(to, reachable), text)

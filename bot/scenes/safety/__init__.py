@@ -1,0 +1,1 @@
+"""Limits, the X-card, the Concierge and moderation."""
