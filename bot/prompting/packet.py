@@ -42,7 +42,7 @@ class Earlier(NamedTuple):
 def whole(brief: Brief, profile: Profile, scene: Scene) -> Sealed:
     """`scene` may be fresher than the brief's own, which is what later deltas compare with."""
     story = brief.story.model_copy(update={"scene": scene})
-    request = compose(replace(brief, story=story), profile, profile.context_tokens)
+    request = compose(_with_whisper(replace(brief, story=story)), profile, profile.context_tokens)
     start = Holding(character=_character(brief, profile), since=brief.lines[0].id if brief.lines else 0)
     holding = _with(start, brief, brief, request, _instructions(brief, profile))
     return _seal(brief, request, holding, system=request.messages[0].text)
@@ -69,7 +69,8 @@ def delta(brief: Brief, profile: Profile, earlier: Earlier) -> Sealed | None:
         lore=[text for text in brief.lore if digest(text) not in held.texts],
         outfits="" if digest(brief.outfits) == held.outfits else brief.outfits,
     )
-    request, instructions = compose(news, profile, profile.context_tokens), _instructions(brief, profile)
+    request = compose(_with_whisper(news), profile, profile.context_tokens)
+    instructions = _instructions(brief, profile)
     lapsed = [each for each in earlier.informs if each.id in held.inform_ids - {told.id for told in brief.informs}]
     return _seal(
         news,
@@ -83,6 +84,16 @@ def delta(brief: Brief, profile: Profile, earlier: Earlier) -> Sealed | None:
         spent=any(not each.withdrawn for each in lapsed),
         standing=[_opening(each.text) for each in brief.informs if each.id in held.inform_ids],
     )
+
+
+def _with_whisper(brief: Brief) -> Brief:
+    """The scene goes on while a whisper waits, so by now it may be out of the window, or in an earlier packet."""
+    asked = brief.answering
+    if not (asked and brief.lines) or (asked.id not in brief.held_ids and asked.id >= brief.lines[0].id):
+        return brief
+    last = asked.model_copy(update={"follows": brief.lines[-1].id + 1})
+    others = (line for line in brief.lines if line.id != asked.id)
+    return replace(brief, lines=[*others, last], held_ids=brief.held_ids - {asked.id})
 
 
 def _seal(brief: Brief, request: Request, holding: Holding, **parts: object) -> Sealed:

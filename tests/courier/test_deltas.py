@@ -158,3 +158,18 @@ async def test_a_question_from_afar_stands_alone(party):
 
     assert CARD in text and "Is the ferry in?" not in text
     assert CARD not in await next_packet(party)
+
+
+async def carry_a_public_turn(party):
+    await party.say(party.lou, "Mira, is it raining?")
+    await carry(party, "It is.")
+
+
+@pytest.mark.parametrize("meanwhile", [carry_a_public_turn, talk_at_length])
+async def test_a_whisper_that_has_waited_is_in_the_packet_that_answers_it(party, meanwhile):
+    await party.run(party.kit, "whisper", to="Mira", text="The key is under the zinc bucket.")
+    await meanwhile(party)
+
+    text = await text_of(await (await party.run(party.gm, "courier")).click("Get packet"))
+
+    assert "The key is under the zinc bucket.\n\n[Notes for Mira" in text
