@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.domain.confidence import Inform
 from bot.domain.courier import Holding, Packet
-from bot.domain.line import Line, Way
+from bot.domain.line import Kind, Line, Way
 from bot.domain.prose import digest
 from bot.domain.request import Request
 from bot.domain.story import Scene, Story
@@ -57,6 +57,7 @@ def delta(brief: Brief, profile: Profile, earlier: Earlier) -> Sealed | None:
         or brief.lines[0].id > last.through
         or held.line_count > MOST_LINES_HELD
         or held.character != _character(brief, profile)
+        or _persona_changed(brief, held)
         or any(digest(earlier.memories.get(key, "")) != mark for key, mark in held.memories.items())
     ):
         return None
@@ -115,7 +116,7 @@ def _with(held: Holding, brief: Brief, news: Brief, request: Request, instructio
         character=held.character,
         since=held.since,
         line_count=held.line_count + len(brief.lines) - len(news.held_ids) + 1,
-        texts=held.texts | set(map(digest, texts)),
+        texts=held.texts | set(map(digest, texts)) | _personas(brief),
         memories=held.memories | memories,
         inform_ids=frozenset(each.id for each in brief.informs),
         scene=_scene(brief),
@@ -131,6 +132,16 @@ def _instructions(brief: Brief, profile: Profile) -> list[str]:
 def _character(brief: Brief, profile: Profile) -> str:
     """Players and tools come and go with the talk. A delta adds them, and they are no reason to start over."""
     return digest("\n".join(_instructions(replace(brief, lines=(), personas={}, tools=()), profile)))
+
+
+def _personas(brief: Brief) -> set[str]:
+    return {f"{key}:{digest(each.description)}" for key, each in brief.personas.items() if each.description}
+
+
+def _persona_changed(brief: Brief, held: Holding) -> bool:
+    """A delta can add a player's description, but cannot take one back."""
+    players = tuple({f"{line.account_id}:" for line in brief.lines if line.kind == Kind.PLAYER})
+    return any(mark.startswith(players) for mark in held.texts - _personas(brief))
 
 
 def _scene(brief: Brief) -> str:

@@ -173,3 +173,20 @@ async def test_a_whisper_that_has_waited_is_in_the_packet_that_answers_it(party,
     text = await text_of(await (await party.run(party.gm, "courier")).click("Get packet"))
 
     assert "The key is under the zinc bucket.\n\n[Notes for Mira" in text
+
+
+@pytest.mark.parametrize("then", ["A smuggler.", None])
+async def test_a_changed_persona_starts_over(party, then):
+    await party.run(party.kit, "persona set", name="Vesna", description="A tax collector.")
+    assert CARD not in await next_packet(party)
+    await paste(party, "High.")
+    if then:
+        await party.run(party.kit, "persona set", name="Vesna", description=then)
+    else:
+        await party.run(party.kit, "persona clear")
+
+    text = await next_packet(party)
+
+    assert CARD in text and "tax collector" not in text
+    await paste(party, "Still high.")
+    assert CARD not in await next_packet(party)
