@@ -190,3 +190,20 @@ async def test_a_changed_persona_starts_over(party, then):
     assert CARD in text and "tax collector" not in text
     await paste(party, "Still high.")
     assert CARD not in await next_packet(party)
+
+
+@pytest.mark.parametrize("what", ["inform", "line"])
+async def test_a_packet_fetched_again_starts_over_if_part_of_the_first_was_taken_back(party, what):
+    await party.run(party.gm, "inform", to="Mira", text="You have a limp.", standing=True)
+    asked = await party.say(party.kit, "And the tide?")
+    await packet(party)
+    assert CARD not in await packet(party)
+
+    if what == "line":
+        await party.kit.edit(asked, "And the wind?")
+    else:
+        listing = await party.run(party.gm, "informs")
+        await listing.click(*listing.controls)
+
+    assert CARD in await packet(party) and CARD in await carry(party, "High.")
+    assert CARD not in await next_packet(party)

@@ -96,8 +96,9 @@ def stands_alone(dispatch: Dispatch, answering: Line | None) -> bool:
 async def fetch(carriage: Carriage, *, whole: bool = False) -> Sealed:
     house, dispatch, account_id = carriage.house, carriage.dispatch, carriage.account_id
     before = await dispatches.fetched(house.db, dispatch.id, account_id)
-    whole |= bool(before and before.account_id == account_id and before.whole)
     brief = await _with_tools(carriage)
+    if before and before.account_id == account_id:
+        whole |= before.whole or _is_stale(before, brief)
     alone = stands_alone(dispatch, brief.answering)
     earlier = None if whole or alone else await _earlier(carriage)
     through = brief.lines[-1].id if brief.lines else 0
@@ -116,6 +117,11 @@ async def fetch(carriage: Carriage, *, whole: bool = False) -> Sealed:
         fetched = Packet(turn_id=turn_id, account_id=account_id, through=through, whole=whole, holding=sealed.holding)
         await dispatches.note_fetched(tx, dispatch, fetched)
     return sealed
+
+
+def _is_stale(unanswered: Packet, brief: Brief) -> bool:
+    """It may have been given to the chat already, and a delta starts from the packet before it."""
+    return unanswered.outdated or bool(unanswered.holding.inform_ids - {each.id for each in brief.informs})
 
 
 async def _with_tools(carriage: Carriage) -> Brief:
