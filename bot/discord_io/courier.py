@@ -56,6 +56,10 @@ async def _packet(interaction: Interaction, dispatch_id: str, whole: str = "") -
     sealed, name = await carrying.fetch(carriage, whole=bool(whole)), carriage.dispatch.character.name
     if sealed.is_delta:
         text = f"What is new for **{plain(name)}**. Give it to the same chat as last time, or use **Full context**."
+    elif sealed.stands_alone:
+        text = (
+            f"A packet apart for **{plain(name)}**. Give it a chat of its own, and keep your usual one for the scene."
+        )
     else:
         text = f"The whole packet for **{plain(name)}**. Give it to a model in a new chat."
     text += " An image was left out: attach it there yourself if it matters." * sealed.has_pictures

@@ -29,6 +29,8 @@ class Sealed(NamedTuple):
     holding: Holding
     is_delta: bool
     has_pictures: bool
+    stands_alone: bool = False
+    """Later deltas do not follow from it."""
 
 
 class Earlier(NamedTuple):

@@ -207,3 +207,9 @@ async def test_a_packet_fetched_again_starts_over_if_part_of_the_first_was_taken
 
     assert CARD in await packet(party) and CARD in await carry(party, "High.")
     assert CARD not in await next_packet(party)
+
+
+async def test_the_carrier_of_a_question_is_told_to_keep_the_usual_chat(party):
+    await party.run(party.gm, "ask", character="Mira", question="What is the fare?")
+
+    assert "keep your usual one" in await (await party.run(party.gm, "courier")).click("Get packet")

@@ -116,7 +116,7 @@ async def fetch(carriage: Carriage, *, whole: bool = False) -> Sealed:
         await turns.keep_prompt(tx, carriage.salon, turn_id, sealed.text)
         fetched = Packet(turn_id=turn_id, account_id=account_id, through=through, whole=whole, holding=sealed.holding)
         await dispatches.note_fetched(tx, dispatch, fetched)
-    return sealed
+    return sealed._replace(stands_alone=alone)
 
 
 def _is_stale(unanswered: Packet, brief: Brief) -> bool:
