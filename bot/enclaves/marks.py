@@ -37,6 +37,8 @@ def verdict(run: Run, terms: Terms) -> Ending | Stage:
         return max(run.stage, stage_of(run, terms))
     if Cap.USD in reached:
         return Ending.USD
+    if Cap.TURNS in reached:
+        return Ending.TURNS
     return Ending(reached[0]) if run.stage == Stage.WARNED else Stage.GRACE
 
 

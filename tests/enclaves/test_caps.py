@@ -206,3 +206,13 @@ async def test_a_daily_cap_that_no_turn_fits_is_said_and_not_waited_for(tmp_path
 
         assert room.told("more than this server's daily allowance")
         assert not (await room.run()).resting
+
+
+async def test_a_lowered_cap_on_turns_gives_no_grace_turn(house):
+    room = await Enclave.create(house, turns=20)
+    await room.turns(2)
+    await room.do(founding.amend, turns=3)
+
+    run = await room.play_out()
+
+    assert (run.ending, run.turns) == (Ending.TURNS, 3)
