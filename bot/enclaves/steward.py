@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 
-from bot.domain.enclave import Enclave, Ending, Run, Stage
+from bot.domain.enclave import SHORTEST_GAP, Enclave, Ending, Run, Stage, Terms
 from bot.domain.errors import SoireeError
 from bot.domain.line import TABLE
 from bot.domain.salon import Salon, State
@@ -70,25 +70,37 @@ class Steward:
             return False
         async with house.db.transaction() as tx:
             enclave, run = await self._take_stock(tx, salon, run.id)
-            if await self._mark(tx, enclave, run):
+            verdict = marks.verdict(run, enclave.terms)
+            wait = 0 if isinstance(verdict, Ending) else self._wait(salon, enclave.terms, run)
+            if wait and verdict == Stage.WARNED and enclave.terms.minutes:
+                # The time may run out before another turn reads the warning, and then a grace turn is owed.
+                verdict = run.stage
+            if await self._mark(tx, enclave, run, verdict):
                 return True
-        wait = self.pacer.wait(salon, enclave.terms.gap)
         self._watch.start(salon.id, run.id, wait or inf)
         if wait:
             conductor.wake(house, salon.id, after=wait)
             return False
+        self.pacer.begin(salon.id)
         self.show(salon.id)
         await self._take_turn(salon, enclave, run)
         return True
+
+    def _wait(self, salon: Salon, terms: Terms, run: Run) -> float:
+        """Until the next turn, or until the time is up. A long gap must not carry a run far past its minutes."""
+        left = terms.minutes * 60 - run.seconds if terms.minutes else inf
+        if left <= 0:
+            return self.pacer.wait(salon, SHORTEST_GAP)
+        return min(self.pacer.wait(salon, terms.gap), max(left, 1))
 
     async def _take_stock(self, tx: Transaction, salon: Salon, run_id: int) -> tuple[Enclave, Run]:
         run = await runs.recount(tx, run_id, self._watch.stop(salon.id, run_id))
         self._watch.start(salon.id, run_id, 0)
         return await enclaves.get(tx, salon.id), run
 
-    async def _mark(self, tx: Transaction, enclave: Enclave, run: Run) -> bool:
+    async def _mark(self, tx: Transaction, enclave: Enclave, run: Run, verdict: Ending | Stage) -> bool:
         """Gives whether the Host had something to say first."""
-        house, verdict = self._house, marks.verdict(run, enclave.terms)
+        house = self._house
         if isinstance(verdict, Ending):
             await sittings.end(house, tx, enclave, run, verdict)
         elif run.waits_until:

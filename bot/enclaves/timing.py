@@ -23,7 +23,7 @@ class Pacer:
         """By channel."""
 
     def wait(self, salon: Salon, gap: float) -> float:
-        """Gives 0 and counts a turn as begun, or gives the seconds after which to ask again."""
+        """The seconds after which to ask again. At 0, the room keeps its place until its turn begins."""
         now, channel_id = self._now(), salon.place.parent_id
         if salon.id not in self._booked:
             began, posts = self._began.get(salon.id, (0, 0))
@@ -31,11 +31,11 @@ class Pacer:
                 return ready - now
             self._booked[salon.id] = max(now, self._free_at.get(channel_id, 0))
             self._free_at[channel_id] = self._booked[salon.id] + SHORTEST_GAP
-        if self._booked[salon.id] > now:
-            return self._booked[salon.id] - now
-        del self._booked[salon.id]
-        self._began[salon.id] = now, 1
-        return 0
+        return max(self._booked[salon.id] - now, 0)
+
+    def begin(self, salon_id: int) -> None:
+        self._began[salon_id] = self._now(), 1
+        self._booked.pop(salon_id, None)
 
     def posted(self, salon: Salon, posts: int) -> None:
         """A long reply is several posts."""

@@ -1,5 +1,7 @@
 """What ends a run, and what the Host says on the way."""
 
+from datetime import timedelta
+
 import pytest
 
 from bot.domain.enclave import Ending
@@ -216,3 +218,28 @@ async def test_a_lowered_cap_on_turns_gives_no_grace_turn(house):
     run = await room.play_out()
 
     assert (run.ending, run.turns) == (Ending.TURNS, 3)
+
+
+async def test_a_cast_whose_time_runs_out_during_a_gap_is_told(house):
+    def slowly(call):
+        house.clock.now += timedelta(seconds=8)
+        return "Indeed."
+
+    house.model.voice = slowly
+    room = await Enclave.create(house, minutes=1, gap=50)
+    await room.wait(seconds=42)  # The second turn ends at 58 s, and a third is not due until 100 s.
+    await room.wait(seconds=2)
+
+    assert (await room.play_out()).ending == Ending.MINUTES
+    assert "The time is up" in house.model.voice_calls()[-1].text
+
+
+async def test_a_long_gap_does_not_hold_a_run_past_its_minutes(house):
+    alarms = []
+    house.workers.wake_in = lambda seconds, key, job: alarms.append(seconds)
+    room = await Enclave.create(house, minutes=5, gap=3600)
+    await room.wait(seconds=alarms[-1])
+
+    run = await room.run()
+
+    assert (run.ending, run.turns, run.seconds) == (Ending.MINUTES, 2, 300)
