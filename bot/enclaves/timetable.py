@@ -82,10 +82,13 @@ async def replan(house: House, server_id: int) -> None:
     """After a change of time zone. A slot that is already due stays."""
     now = house.clock()
     async with house.db.transaction() as tx:
-        for salon_id in [each for each, its_server in await enclaves.scheduled(tx, NEVER) if its_server == server_id]:
+        salon_ids = [each for each, its_server in await enclaves.scheduled(tx, NEVER) if its_server == server_id]
+        for salon_id in salon_ids:
             enclave = await enclaves.get(tx, salon_id)
             if enclave.next_slot and enclave.next_slot > now:
                 await plan(tx, await salons.get(tx, salon_id), enclave.terms.cron, now)
+    for salon_id in salon_ids:
+        house.director.show(salon_id)
 
 
 async def upcoming(db: Reader, salon: Salon, enclave: Enclave, count: int) -> list[datetime]:

@@ -199,3 +199,12 @@ async def test_a_deleted_thread_ends_the_run_with_a_reason(party, thread):
 
 async def test_the_server_sets_its_enclaves_daily_tokens(party, thread):
     assert "of 9,000 tokens" in await party.run(party.gm, "server settings", enclave_tokens=9000)
+
+
+async def test_the_card_follows_a_new_time_zone(party):
+    await party.open("Odile")
+    await create(party, cron="0 20 * * *")
+
+    await party.run(party.gm, "server settings", timezone="Asia/Tokyo")
+
+    assert "Asia/Tokyo" in card(party.channel.threads[0]).content
