@@ -1,37 +1,28 @@
 """/wardrobe: what the cast owns, and what it wears in this Salon."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Literal
 
 from discord import app_commands
-from discord.app_commands import Choice, Range
+from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.characters.parsing import tidy
-from bot.discord_io import confiding, controls, suggestions, wardrobe_pages
+from bot.discord_io import habits_form, suggestions, wardrobe_pages
+from bot.discord_io import wardrobe_pickers as pickers
 from bot.discord_io.answers import Interaction, answer, defer
 from bot.discord_io.visits import Visit, needs
-from bot.domain.base import name_key
-from bot.domain.character import Character
 from bot.domain.closet import Attire, Closet
-from bot.domain.confidence import Party
-from bot.domain.errors import SoireeError
 from bot.domain.figure import Figure
-from bot.domain.prose import utf16_length
-from bot.domain.wardrobe import LONGEST_TEXT, Habits, Layer, Slot
-from bot.scenes import beginning, conductor, roles, seating
+from bot.domain.wardrobe import LONGEST_TEXT, Layer
+from bot.scenes import beginning, conductor
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
 from bot.scenes.wardrobe import changing, figures, green_room, keeping
-from bot.storage import characters
-
-CAMPAIGN = "(campaign)"
-"""As an owner: the wardrobe that this Salon's campaign shares."""
 
 _GM, _HERE = needs(Role.GM), needs(Role.CAMPAIGN_GM)
 _LAYERS = suggestions.choices(Layer)
-_OWNER = f"A character, or {CAMPAIGN} for what its whole cast may wear"
+_OWNER = f"A character, or {pickers.CAMPAIGN} for what its whole cast may wear"
 _DETAILS = {
     "description": "Only its wearer is told this",
     "occasion": "What it suits, such as: formal, rain",
@@ -48,59 +39,19 @@ Text = Range[str, 1, LONGEST_TEXT]
 Phrase = Range[str, 1, 200]
 
 
-def _several(names: Iterable[str], typed: str) -> list[Choice[str]]:
-    return confiding.names([Party(name=name) for name in names], typed)
-
-
-@suggestions.guarded
-async def _owners(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    shared = suggestions.matching([CAMPAIGN] * _runs_here(Visit.of(interaction)), typed)
-    return [*shared, *await suggestions.cast(interaction, typed)][: controls.MAX_OPTIONS]
-
-
-@suggestions.guarded
-async def _slots(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _several(Slot, typed)
-
-
-@suggestions.guarded
-async def _item(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    closet = await keeping.closet(await _owner(interaction, interaction.namespace.owner or ""))
-    return suggestions.matching((item.title for item in closet.items), typed)
-
-
-@suggestions.guarded
-async def _pieces(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    closet = await keeping.closet(await _owner(interaction, interaction.namespace.owner or ""))
-    return _several((item.title for item in closet.wearable), typed)
-
-
-@suggestions.guarded
-async def _spare(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    figure = await _figure(interaction, interaction.namespace.character or "")
-    worn = figure.attire
-    return _several((item.title for item in figure.closet.wearable if item not in worn), typed)
-
-
-@suggestions.guarded
-async def _worn(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    figure = await _figure(interaction, interaction.namespace.character or "")
-    return _several((item.title for item in reversed(figure.attire)), typed)
-
-
 class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the cast owns and wears"):
     @app_commands.command(name="list", extras=_GM)
     @app_commands.describe(owner=_OWNER)
-    @app_commands.autocomplete(owner=_owners)
+    @app_commands.autocomplete(owner=pickers.owners)
     async def list_items(self, interaction: Interaction, owner: str) -> None:
         """Read a wardrobe, and see which of its files cannot be read"""
         await defer(interaction)
-        found = await _owner(interaction, owner)
+        found = await pickers.owner(interaction, owner)
         await answer(interaction, await asyncio.to_thread(wardrobe_pages.listing, found.name, await found.read()))
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(owner=_OWNER, **_GARMENT)
-    @app_commands.autocomplete(owner=_owners, slots=_slots)
+    @app_commands.autocomplete(owner=pickers.owners, slots=pickers.slots)
     @app_commands.choices(layer=_LAYERS)
     async def add(
         self,
@@ -116,14 +67,14 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
     ) -> None:
         """Add a garment, an accessory or a way of wearing the hair"""
         await defer(interaction)
-        found = await _owner(interaction, owner)
+        found = await pickers.owner(interaction, owner)
         details = {"description": description, "layer": layer, "occasion": occasion}
         item = await keeping.add(found, title, slots, default=default, replace=replace, **details)
         await answer(interaction, f"Added: {wardrobe_pages.entry(item, await keeping.closet(found))}")
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(owner=_OWNER, item="Which", archived="Keep it, but let nobody wear it", **_GARMENT)
-    @app_commands.autocomplete(owner=_owners, item=_item, slots=_slots)
+    @app_commands.autocomplete(owner=pickers.owners, item=pickers.items, slots=pickers.slots)
     @app_commands.choices(layer=_LAYERS)
     async def edit(
         self,
@@ -141,7 +92,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
     ) -> None:
         """Change an item wherever it is worn. A text of just - clears it"""
         await defer(interaction)
-        found = await _owner(interaction, owner)
+        found = await pickers.owner(interaction, owner)
         texts = {"title": title, "slots": slots, "description": description, "layer": layer, "occasion": occasion}
         saved = await keeping.edit(found, item, default=default, replace=replace, archived=archived, **texts)
         await answer(interaction, f"Saved: {wardrobe_pages.entry(saved, await keeping.closet(found))}")
@@ -153,7 +104,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
         items="Innermost first, with commas; by default, what is worn here",
         **_DETAILS,
     )
-    @app_commands.autocomplete(owner=_owners, items=_pieces)
+    @app_commands.autocomplete(owner=pickers.owners, items=pickers.pieces)
     async def outfit(
         self,
         interaction: Interaction,
@@ -167,11 +118,11 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
     ) -> None:
         """Make several items one outfit, to be put on at once"""
         await defer(interaction)
-        visit, found = Visit.of(interaction), await _owner(interaction, owner)
-        shared = (await keeping.Shared(visit.house, visit.salon).read()).items if _runs_here(visit) else ()
+        visit, found = Visit.of(interaction), await pickers.owner(interaction, owner)
+        shared = (await keeping.Shared(visit.house, visit.salon).read()).items if pickers.runs_here(visit) else ()
         closet = Closet((await found.read()).items, shared)
         pieces = closet.named(items) if items else []
-        if not items and isinstance(found, keeping.Own) and _runs_here(visit):
+        if not items and isinstance(found, keeping.Own) and pickers.runs_here(visit):
             pieces = list((await changing.figure(visit.house, visit.salon, found.character)).attire)
         details = {"description": description, "default": default, "occasion": occasion, "replace": replace}
         saved = await keeping.compose(found, title, pieces, shared, **details)
@@ -179,11 +130,11 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(owner=_OWNER, item="Which")
-    @app_commands.autocomplete(owner=_owners, item=_item)
+    @app_commands.autocomplete(owner=pickers.owners, item=pickers.items)
     async def delete(self, interaction: Interaction, owner: str, item: str) -> None:
         """Remove an item for good. An outfit's pieces stay"""
         await defer(interaction)
-        found = await _owner(interaction, owner)
+        found = await pickers.owner(interaction, owner)
         gone = await keeping.delete(found, item)
         await answer(interaction, f"Deleted: {wardrobe_pages.entry(gone, await keeping.closet(found))}")
 
@@ -193,43 +144,25 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
     async def instructions(self, interaction: Interaction, character: str) -> None:
         """Say how a character dresses, and whether it chooses and changes by itself"""
         visit = Visit.of(interaction)
-        found = await visit.house.cast.find(visit.server.id, character)
-        habits = (await visit.house.cast.sheet(found)).wardrobe.habits
-        if utf16_length(habits.instructions) > controls.TEXT_BOX:
-            raise SoireeError("The instructions are too long for a form. Edit `Wardrobe/instructions.md` in the vault.")
-        chooses = habits.chooses or habits == Habits()
-        entering = [
-            controls.option("Chooses an outfit", "yes", chosen=chooses, note="One model call"),
-            controls.option("Wears the defaults", "no", chosen=not chooses),
-        ]
-        during = [
-            controls.option("May change clothes", "yes", chosen=habits.dresses_itself, note="Two tools in each prompt"),
-            controls.option("Only a game master changes them", "no", chosen=not habits.dresses_itself),
-        ]
-        fields = {
-            "Written to them: You dress for the weather": controls.text_box("text", habits.instructions),
-            "On entering a scene": controls.select("chooses", entering),
-            "During a scene": controls.select("changes", during),
-        }
-        await controls.open_form(interaction, found.name, _save_habits.id(found.id), fields)
+        await habits_form.show(interaction, await visit.house.cast.find(visit.server.id, character))
 
     @app_commands.command(extras=_HERE)
     @app_commands.describe(character="Who")
     @app_commands.autocomplete(character=suggestions.seated)
     async def show(self, interaction: Interaction, character: str) -> None:
         """See every layer that a character wears here"""
-        await answer(interaction, wardrobe_pages.attire(await _figure(interaction, character)))
+        await answer(interaction, wardrobe_pages.attire(await pickers.figure(interaction, character)))
 
     @app_commands.command(extras=_HERE)
     @app_commands.describe(character="Who", items="Garments or outfits, with commas")
-    @app_commands.autocomplete(character=suggestions.seated, items=_spare)
+    @app_commands.autocomplete(character=suggestions.seated, items=pickers.spare)
     async def wear(self, interaction: Interaction, character: str, items: str) -> None:
         """Put something on a character, in this Salon"""
         await _dress(interaction, character, lambda it: it.closet.put_on(it.attire, it.closet.named(items)))
 
     @app_commands.command(name="take-off", extras=_HERE)
     @app_commands.describe(character="Who", items="Garments or outfits, with commas")
-    @app_commands.autocomplete(character=suggestions.seated, items=_worn)
+    @app_commands.autocomplete(character=suggestions.seated, items=pickers.worn)
     async def take_off(self, interaction: Interaction, character: str, items: str) -> None:
         """Take something off a character, in this Salon"""
         await _dress(interaction, character, lambda it: it.closet.take_off(it.attire, it.closet.named(items)))
@@ -245,7 +178,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
     ) -> None:
         """Dress a character afresh, in this Salon"""
         await defer(interaction)
-        visit, found = Visit.of(interaction), await _seated(interaction, character)
+        visit, found = Visit.of(interaction), await pickers.seated(interaction, character)
         if how == "their own choice":
             await green_room.send(visit.house, visit.salon, found)
             await answer(interaction, f"{plain(found.name)} is choosing. `/wardrobe show` will have the result.")
@@ -264,51 +197,18 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
         await answer(interaction, text or "There is nothing to tell of anyone's clothes.")
 
 
-def _runs_here(visit: Visit) -> bool:
-    return visit.here is not None and roles.runs(visit.person, visit.server, visit.here.campaign)
-
-
-async def _owner(interaction: Interaction, name: str) -> keeping.Owner:
-    visit = Visit.of(interaction)
-    if name_key(name) != CAMPAIGN:
-        return keeping.Own(visit.house, await visit.house.cast.find(visit.server.id, name))
-    roles.check(Role.CAMPAIGN_GM, visit.person, visit.server, visit.here)
-    return keeping.Shared(visit.house, visit.salon)
-
-
-async def _seated(interaction: Interaction, name: str) -> Character:
-    visit = Visit.of(interaction)
-    return (await seating.seated(visit.house, visit.salon, name)).character
-
-
-async def _figure(interaction: Interaction, name: str) -> Figure:
-    visit = Visit.of(interaction)
-    return await changing.figure(visit.house, visit.salon, await _seated(interaction, name))
-
-
 async def _dress(interaction: Interaction, name: str, alter: Callable[[Figure], Attire | None]) -> None:
     await defer(interaction)
     visit = Visit.of(interaction)
-    await _report(interaction, await changing.dress(visit.house, visit.salon, await _seated(interaction, name), alter))
+    await _report(
+        interaction, await changing.dress(visit.house, visit.salon, await pickers.seated(interaction, name), alter)
+    )
 
 
 async def _report(interaction: Interaction, figure: Figure) -> None:
     visit = Visit.of(interaction)
     await conductor.proceed(visit.house, visit.salon.id)
     await answer(interaction, wardrobe_pages.attire(figure))
-
-
-@controls.action("habits-form", Role.GM)
-async def _save_habits(interaction: Interaction, character_id: str) -> None:
-    await defer(interaction)
-    visit, form = Visit.of(interaction), controls.filled(interaction)
-    character = await characters.get(visit.house.db, visit.server.id, int(character_id))
-    if character is None:
-        raise SoireeError("That character has been deleted.")
-    chooses, changes = form["chooses"] == "yes", form["changes"] == "yes"
-    habits = Habits(instructions=tidy(form["text"]), chooses=chooses, dresses_itself=changes)
-    await keeping.Own(visit.house, character).set_habits(habits)
-    await answer(interaction, f"Saved. {wardrobe_pages.habits(character.name, habits)}")
 
 
 async def setup(bot: commands.Bot) -> None:
