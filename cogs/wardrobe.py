@@ -47,7 +47,8 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
         """Read a wardrobe, and see which of its files cannot be read"""
         await defer(interaction)
         found = await pickers.owner(interaction, owner)
-        await answer(interaction, await asyncio.to_thread(wardrobe_pages.listing, found.name, await found.read()))
+        wardrobe, shared = await found.read(), await pickers.lent(interaction)
+        await answer(interaction, await asyncio.to_thread(wardrobe_pages.listing, found.name, wardrobe, shared))
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(owner=_OWNER, **_GARMENT)
@@ -70,7 +71,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
         found = await pickers.owner(interaction, owner)
         details = {"description": description, "layer": layer, "occasion": occasion}
         item = await keeping.add(found, title, slots, default=default, replace=replace, **details)
-        await answer(interaction, f"Added: {wardrobe_pages.entry(item, await keeping.closet(found))}")
+        await answer(interaction, f"Added: {wardrobe_pages.entry(item, await pickers.with_lent(interaction, found))}")
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(owner=_OWNER, item="Which", archived="Keep it, but let nobody wear it", **_GARMENT)
@@ -95,7 +96,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
         found = await pickers.owner(interaction, owner)
         texts = {"title": title, "slots": slots, "description": description, "layer": layer, "occasion": occasion}
         saved = await keeping.edit(found, item, default=default, replace=replace, archived=archived, **texts)
-        await answer(interaction, f"Saved: {wardrobe_pages.entry(saved, await keeping.closet(found))}")
+        await answer(interaction, f"Saved: {wardrobe_pages.entry(saved, await pickers.with_lent(interaction, found))}")
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(
@@ -119,7 +120,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
         """Make several items one outfit, to be put on at once"""
         await defer(interaction)
         visit, found = Visit.of(interaction), await pickers.owner(interaction, owner)
-        shared = (await keeping.Shared(visit.house, visit.salon).read()).items if pickers.runs_here(visit) else ()
+        shared = await pickers.lent(interaction)
         closet = Closet((await found.read()).items, shared)
         pieces = closet.named(items) if items else []
         if not items and isinstance(found, keeping.Own) and pickers.runs_here(visit):
@@ -136,7 +137,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
         await defer(interaction)
         found = await pickers.owner(interaction, owner)
         gone = await keeping.delete(found, item)
-        await answer(interaction, f"Deleted: {wardrobe_pages.entry(gone, await keeping.closet(found))}")
+        await answer(interaction, f"Deleted: {wardrobe_pages.entry(gone, await pickers.with_lent(interaction, found))}")
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(character="Who")

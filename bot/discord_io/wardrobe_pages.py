@@ -1,5 +1,7 @@
 """Wardrobes and outfits as a game master reads them."""
 
+from collections.abc import Sequence
+
 from bot.domain.closet import Closet, by_slot, seen
 from bot.domain.figure import Figure
 from bot.domain.wardrobe import Habits, Item, Layer, Wardrobe
@@ -22,8 +24,8 @@ def entry(item: Item, closet: Closet) -> str:
     return f"**{plain(item.title)}** ({', '.join(facts)}).{outfit} {plain(' '.join(item.description.split()))}".strip()
 
 
-def listing(name: str, wardrobe: Wardrobe) -> str:
-    closet = Closet(wardrobe.items)
+def listing(name: str, wardrobe: Wardrobe, shared: Sequence[Item]) -> str:
+    closet = Closet(wardrobe.items, shared)
     items = [f"- {entry(item, closet)}" for item in wardrobe.items] or ["It is empty. Start with `/wardrobe add`."]
     return "\n".join([*(f"⚠️ {fault}" for fault in wardrobe.faults), f"**The wardrobe of {plain(name)}**", *items])
 

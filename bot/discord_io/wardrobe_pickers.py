@@ -6,9 +6,10 @@ from discord.app_commands import Choice
 
 from bot.domain.base import name_key
 from bot.domain.character import Character
+from bot.domain.closet import Closet
 from bot.domain.confidence import Party
 from bot.domain.figure import Figure
-from bot.domain.wardrobe import Slot
+from bot.domain.wardrobe import Item, Slot
 from bot.scenes import roles, seating
 from bot.scenes.roles import Role
 from bot.scenes.wardrobe import changing, keeping
@@ -31,6 +32,16 @@ async def owner(interaction: Interaction, name: str) -> keeping.Owner:
         return keeping.Own(visit.house, await visit.house.cast.find(visit.server.id, name))
     roles.check(Role.CAMPAIGN_GM, visit.person, visit.server, visit.here)
     return keeping.Shared(visit.house, visit.salon)
+
+
+async def lent(interaction: Interaction) -> tuple[Item, ...]:
+    """The shared wardrobe, from which any outfit may take pieces. Only the campaign's GMs may read it."""
+    visit = Visit.of(interaction)
+    return (await keeping.Shared(visit.house, visit.salon).read()).items if runs_here(visit) else ()
+
+
+async def with_lent(interaction: Interaction, found: keeping.Owner) -> Closet:
+    return Closet((await found.read()).items, await lent(interaction))
 
 
 async def seated(interaction: Interaction, name: str) -> Character:
@@ -66,7 +77,7 @@ async def items(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @suggestions.guarded
 async def pieces(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    closet = await keeping.closet(await owner(interaction, interaction.namespace.owner or ""))
+    closet = await with_lent(interaction, await owner(interaction, interaction.namespace.owner or ""))
     return _several((item.title for item in closet.wearable), typed)
 
 

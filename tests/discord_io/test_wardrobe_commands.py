@@ -119,3 +119,16 @@ async def test_a_courier_carries_the_outfit_as_it_is_now_and_a_change_back(party
     assert party.notices().endswith("Mira now wears: nothing of note.")
     await party.run(party.gm, "nudge", character="Mira")
     assert "nothing from your wardrobe" in await carry(party, "Well.")
+
+
+async def test_an_outfits_shared_pieces_are_offered_and_named_to_the_campaigns_gms_alone(party, gm):
+    await gm("add", owner="(campaign)", title="Watch badge", slots="accessories")
+    other = party.member("Max", manage_guild=True)
+
+    assert "Watch badge" in await party.suggest(party.gm, "wardrobe outfit", "items", owner="Mira")
+    await gm("outfit", owner="Mira", title="Duty", items="badge, coat")
+
+    assert "An outfit of: Watch badge; Oilskin coat" in await gm("list", owner="Mira")
+    assert "An outfit of: Watch badge; Oilskin coat" in await gm("edit", owner="Mira", item="Duty", occasion="work")
+    assert "badge" not in await party.run(other, "wardrobe list", owner="Mira")
+    assert "Watch badge" not in await party.suggest(other, "wardrobe outfit", "items", owner="Mira")
