@@ -132,3 +132,19 @@ async def test_an_outfits_shared_pieces_are_offered_and_named_to_the_campaigns_g
     assert "An outfit of: Watch badge; Oilskin coat" in await gm("edit", owner="Mira", item="Duty", occasion="work")
     assert "badge" not in await party.run(other, "wardrobe list", owner="Mira")
     assert "Watch badge" not in await party.suggest(other, "wardrobe outfit", "items", owner="Mira")
+
+
+async def test_macros_in_a_title_or_an_occasion_reach_neither_model_nor_table(party, gm):
+    await gm("add", owner="(campaign)", title="{{Char}}'s badge", slots="accessories", occasion="meeting <USER>")
+    folder = party.house.cast.folder(await party.character("Mira")) / "Wardrobe"
+    (folder / "Duty.md").write_text('---\ncomponentItems:\n- "{{Char}}\'s badge"\n---\n')
+    party.model.staff = {"wear": ["Bram's badge"]}
+
+    await gm("wear", character="Mira", items="Duty")
+    await gm("dress", character="Bram", how="their own choice")
+
+    assert "Mira now wears: Mira's badge" in party.notices()
+    told = await party.prompt("Mira")
+    assert "accessories: Mira's badge" in told and "Bram wears: Bram's badge" in told
+    assert not any("{{" in call.text or "<USER>" in call.text for call in party.model.calls)
+    assert "{{Char}}'s badge" in await gm("list", owner="(campaign)")

@@ -1,14 +1,16 @@
 """Each seat with its clothes, and what a turn is told of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from bot.characters.lore.patterns import MACRO
+from bot.characters.writings import one_line
 from bot.domain.character import Sheet
 from bot.domain.closet import Closet, by_slot, seen
 from bot.domain.figure import Figure
 from bot.domain.line import Line
 from bot.domain.request import clip
 from bot.domain.salon import Salon
-from bot.domain.wardrobe import Dressing, Layer
+from bot.domain.wardrobe import Dressing, Item, Layer
 from bot.prompting.brief import fill
 from bot.prompting.wording import render
 from bot.storage import views, wardrobe
@@ -25,10 +27,25 @@ async def of(db: Reader, salon: Salon, sheets: Mapping[int, Sheet], at_line: int
     shared = await wardrobe.shared(db, salon.campaign.id) if salon.pending.outfits else []
     dressings = await wardrobe.dressings(db, salon.id, at_line=at_line) if salon.pending.outfits else {}
     return {
-        key: Figure(key, sheet, Closet(sheet.wardrobe.items, shared), dressings.get(key, Dressing()))
+        key: Figure(key, sheet, _closet(salon, sheet, shared), dressings.get(key, Dressing()))
         for key, sheet in sheets.items()
         if sheet.wardrobe.items or shared
     }
+
+
+def _closet(salon: Salon, sheet: Sheet, shared: Sequence[Item]) -> Closet:
+    """With the macros in its titles expanded, so that the table, the prompt and the tools all use the same ones."""
+
+    def filled(text: str) -> str:
+        return one_line(fill(text, sheet, seed=salon.id))
+
+    def fitted(item: Item) -> Item:
+        if not (MACRO.search(item.title) or MACRO.search(item.occasion) or any(map(MACRO.search, item.components))):
+            return item
+        names = {"title": filled(item.title) or item.title, "components": tuple(map(filled, item.components))}
+        return item.model_copy(update=names | {"occasion": filled(item.occasion)})
+
+    return Closet(list(map(fitted, sheet.wardrobe.items)), list(map(fitted, shared)))
 
 
 async def in_view(house: House, salon: Salon, sheets: Mapping[int, Sheet]) -> list[Figure]:
