@@ -22,6 +22,7 @@ from bot.storage import drafts
 from . import controls, draft_pages, memory_pages
 from .answers import Interaction, answer, defer, shortened, text_file
 from .controls import TEXT_BOX, button, option, select, text_box
+from .drafts import handed_back
 from .visits import Visit
 
 
@@ -150,9 +151,10 @@ async def _change(interaction: Interaction, draft_id: str, key: str = "") -> Non
 async def _edit(interaction: Interaction, draft_id: str, key: str) -> None:
     await defer(interaction)
     form, house = controls.filled(interaction), Visit.of(interaction).house
-    await reviewing.edit(house, await _draft(interaction, draft_id), key, form.get("text"), form.get("again", ""))
-    draft = await _draft(interaction, draft_id)
-    await (start if draft.work.parts[key].again else show)(interaction, draft)
+    async with handed_back(interaction, form.get("text", "")):
+        await reviewing.edit(house, await _draft(interaction, draft_id), key, form.get("text"), form.get("again", ""))
+        draft = await _draft(interaction, draft_id)
+        await (start if draft.work.parts[key].again else show)(interaction, draft)
 
 
 @controls.action("draft-save", Role.GM)

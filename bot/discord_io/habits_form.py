@@ -8,7 +8,7 @@ from bot.domain.wardrobe import Habits
 from bot.scenes.roles import Role
 from bot.scenes.wardrobe import keeping
 
-from . import controls, referents, wardrobe_pages
+from . import controls, drafts, referents, wardrobe_pages
 from .answers import Interaction, answer, defer
 from .visits import Visit
 
@@ -38,8 +38,9 @@ async def show(interaction: Interaction, character: Character) -> None:
 async def _save(interaction: Interaction, character_id: str) -> None:
     await defer(interaction)
     form = controls.filled(interaction)
-    character = await referents.character(interaction, character_id)
-    chooses, changes = form["chooses"] == "yes", form["changes"] == "yes"
-    habits = Habits(instructions=tidy(form["text"]), chooses=chooses, dresses_itself=changes)
-    await keeping.Own(Visit.of(interaction).house, character).set_habits(habits)
-    await answer(interaction, f"Saved. {wardrobe_pages.habits(character.name, habits)}")
+    async with drafts.handed_back(interaction, form["text"]):
+        character = await referents.character(interaction, character_id)
+        chooses, changes = form["chooses"] == "yes", form["changes"] == "yes"
+        habits = Habits(instructions=tidy(form["text"]), chooses=chooses, dresses_itself=changes)
+        await keeping.Own(Visit.of(interaction).house, character).set_habits(habits)
+        await answer(interaction, f"Saved. {wardrobe_pages.habits(character.name, habits)}")

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support.confidences import written_call
@@ -148,3 +150,10 @@ async def test_macros_in_a_title_or_an_occasion_reach_neither_model_nor_table(pa
     assert "accessories: Mira's badge" in told and "Bram wears: Bram's badge" in told
     assert not any("{{" in call.text or "<USER>" in call.text for call in party.model.calls)
     assert "{{Char}}'s badge" in await gm("list", owner="(campaign)")
+
+
+async def test_dressing_instructions_that_cannot_be_saved_are_handed_back(party, gm):
+    form = await gm("instructions", character="Mira")
+    shutil.rmtree(party.house.cast.folder(await party.character("Mira")))
+
+    assert b"You expect rain." in (await (await form.submit(text="You expect rain.")).file())[1]

@@ -108,7 +108,8 @@ async def test_clothes_are_added_to_a_wardrobe_and_reach_an_external_prompt(part
     review = await (await plan.choose("What to write", "Wardrobe")).click("Write")
 
     form = await review.choose("Read or change one", "Wardrobe")
-    assert "Line 2 is not" in await form.submit(text="Clogs | footwear\nA hat | head")
+    refusal = await form.submit(text="Clogs | footwear\nA hat | head")
+    assert "Line 2 is not" in refusal and b"A hat | head" in (await refusal.file())[1]
     form = await review.choose("Read or change one", "Wardrobe")
     await (await form.submit(text="Clogs | footwear\noilskin coat | top")).click("Save")
     await party.run(party.gm, "character external-prompt", character="Ysolde")
