@@ -98,10 +98,11 @@ async def _write(aspect: Aspect, quill: Quill) -> None:
     # Where there is nothing to say, models often leave the tag out.
     omitted = {field: "" for field in aspects.MAY_BE_EMPTY if found and not answer.cut_off}
     replaced = card | {aspects.WARDROBE: ""}  # Clothes are only ever added to.
+    texts = {field: tidied(field, text) for field, text in (omitted | found).items() if field in wanted}
     parts = [
-        screens.screened(Part(field=field, text=tidied(field, text), old=replaced.get(field, "")))
-        for field, text in (omitted | found).items()
-        if field in wanted and (tidied(field, text) or field in aspects.MAY_BE_EMPTY)
+        screens.screened(Part(field=field, text=texts[field], old=replaced.get(field, "")))
+        for field in wanted
+        if field in texts and (texts[field] or field in aspects.MAY_BE_EMPTY)
     ]
     async with quill.changing() as work:
         work.parts |= {part.field: part for part in parts}

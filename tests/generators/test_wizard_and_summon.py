@@ -302,3 +302,10 @@ async def test_an_external_prompt_is_a_file_made_from_the_vault_alone(party, aut
 )
 async def test_an_external_prompt_that_cannot_be_written_is_refused(party, options, cause):
     assert cause in await party.run(party.gm, "character external-prompt", character="Odile", **options)
+
+
+async def test_the_review_lists_fields_in_the_order_of_the_plan(party, author):
+    plan = await party.run(party.gm, "character summon", file=LORE)
+    planned = plan.options("What to write")
+
+    assert (await plan.click("Write")).options("What to keep") == planned
