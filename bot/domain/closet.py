@@ -44,7 +44,9 @@ class Closet:
         """An item of its own stands in for a shared one of the same title."""
         taken = {key for item in own for key in (item.id, name_key(item.title))} if shared else set()
         self.items = (*own, *(item for item in shared if not {item.id, name_key(item.title)} & taken))
-        self._by_id = {item.id: item for item in self.items}
+        titled = {name_key(item.title): item for item in own} if shared else {}
+        stood_in = {item.id: titled[name_key(item.title)] for item in shared if name_key(item.title) in titled}
+        self._by_id = stood_in | {item.id: item for item in self.items}
 
     @cached_property
     def _by_title(self) -> dict[str, Item]:

@@ -22,7 +22,10 @@ def wake(house: House, salon_id: int) -> None:
 
 
 async def _post(house: House, salon_id: int) -> None:
-    for owing in await runs.owing_recaps(house.db, salon_id):
+    # Through the writer, since whoever ended the run may have yet to commit.
+    async with house.db.transaction() as tx:
+        owed = await runs.owing_recaps(tx, salon_id)
+    for owing in owed:
         # Or a short run would leave no memories until a later one had filled its chapter.
         await house.librarian.close_chapters(salon_id, even_a_short_one=True)
         staff.wake(house, salon_id)

@@ -44,12 +44,16 @@ class Steward:
 
     async def change_state(self, tx: Transaction, salon: Salon, state: State) -> None:
         self.pacer.forget(salon.id)
-        if run := (await enclaves.get(tx, salon.id)).live_run:
+        enclave = await enclaves.get(tx, salon.id)
+        if run := enclave.live_run:
             seconds = self._watch.stop(salon.id, run.id)
-            if state == State.PAUSED:
-                await runs.recount(tx, run.id, seconds)
-            else:
+            if state == State.OPEN:
                 await runs.change(tx, run.id, failures=0, waits_until=None, resting=False)
+            else:
+                await runs.recount(tx, run.id, seconds)
+            if state == State.CLOSED:
+                await sittings.end(self._house, tx, enclave, run, Ending.CLOSED)
+                recap.wake(self._house, salon.id)
 
     async def step(self, salon: Salon) -> bool:
         enclave = await enclaves.get(self._house.db, salon.id)

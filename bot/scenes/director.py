@@ -15,7 +15,7 @@ class Director(Protocol):
         """What a call is charged to, besides the daily caps."""
 
     async def change_state(self, tx: Transaction, salon: Salon, state: State) -> None:
-        """Someone is pausing or resuming the Salon, in this transaction."""
+        """Someone is pausing, resuming or closing the Salon, in this transaction."""
 
     def show(self, salon_id: int) -> None:
         """Bring its status card up to date, in the background."""

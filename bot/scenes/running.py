@@ -70,7 +70,9 @@ async def resume(house: House, salon: Salon) -> None:
 
 async def close(house: House, salon: Salon) -> None:
     async with house.overruling(salon.id) as tx:
-        await unless_closed(tx, salon)
+        salon = await unless_closed(tx, salon)
+        if salon.unattended:
+            await house.director.change_state(tx, salon, State.CLOSED)
         await salons.change(tx, salon.id, state=State.CLOSED)
         await turns.drop_cues(tx, salon.id)
         await host.notice(house, tx, salon.id, "The Salon is closed. Nothing said here from now on is stored or sent.")

@@ -223,5 +223,6 @@ async def test_closing_ends_the_run_and_the_schedule(house):
     await room.tick(hours=3)
 
     assert (await room.run()).ending == Ending.CLOSED and len(room.lines) == 1
+    assert "The run is over" in (notices := "\n".join(room.notices)) and "**Recap**" in notices
     with pytest.raises(SoireeError, match="has been closed"):
         await room.do(orders.start, GM)

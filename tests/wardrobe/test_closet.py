@@ -89,3 +89,10 @@ def test_any_tangle_of_outfits_comes_to_distinct_garments_that_read_back_the_sam
         assert not any(worn.archived or worn.components for worn in attire)
         assert all(worn.layer != Layer.HIDDEN for worn in seen(attire))
         assert closet.attire([worn.id for worn in attire]) == attire
+
+
+def test_an_own_item_stands_in_for_a_shared_one_within_a_shared_outfit():
+    shared = [item("Coat", id="theirs"), item("Hat", "hair"), item("Uniform", components=("theirs", "hat"))]
+    closet = Closet([item("Coat", id="mine")], shared)
+
+    assert [each.id for each in closet.garments(closet.find("Uniform"))] == ["mine", "hat"]
