@@ -26,7 +26,8 @@ def _terms(visit: Visit) -> str:
     house = visit.house
     everywhere = (
         "What you say in character in a Salon is stored by this bot's operator, and sent to those whom the Host "
-        f"names there: among them {host.listed(sorted(host.destinations(house, ())))}. Outside a Salon, nothing that you write is stored or sent."
+        f"names there: among them {host.listed(sorted(host.destinations(house, ())))}. "
+        "Outside a Salon, nothing that you write is stored or sent."
     )
     days = house.caps.days_kept(visit.server)
     kept = f"Lines are kept for {days} days." if days else "Lines are kept until you delete or erase them."

@@ -22,7 +22,8 @@ async def show(interaction: Interaction) -> None:
         return
     flag = waiting[0]
     by = "The Concierge" if flag.reporter_id is None else f"<@{flag.reporter_id}>" if flag.reporter_id else "A player"
-    what = f"{'holds' if flag.withheld else 'flagged'} this{' private line' * flag.private} <t:{flag.at.timestamp():.0f}:R>"
+    what = f"{'holds' if flag.withheld else 'flagged'} this{' private line' * flag.private}"
+    what += f" <t:{flag.at.timestamp():.0f}:R>"
     author = f"**{plain(flag.speaker)}**" + f" (<@{flag.account_id}>)" * bool(flag.account_id)
     said = shortened(flag.text, _SHOWN)
     text = f"{by} {what}: {plain(flag.reason) or 'no reason given'}\n{author}: {said}\n-# {len(waiting) - 1} more wait."

@@ -144,7 +144,8 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
 
         try:
             writer = await connect(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+                "PRAGMA secure_delete = ON;"
             )
             await migrate(writer)
         except sqlite3.DatabaseError as error:

@@ -8,14 +8,15 @@ _THEIRS = "server_id = :server AND account_id = :account"
 _QUERIES = {
     "lines": """SELECT datetime(said_at, 'unixepoch') AS said_at, CAST(s.channel_id AS TEXT) AS channel, speaker, way,
         addressee, text FROM lines l INDEXED BY lines_by_account JOIN salons s ON s.id = l.salon_id
-        WHERE l.account_id = :account AND l.server_id = :server AND text != '' ORDER BY l.id""",
+        WHERE l.account_id = :account AND l.server_id = :server AND text != '' AND kind != 'notice' ORDER BY l.id""",
     "personas": f"SELECT name, description FROM personas WHERE {_THEIRS}",
     "lines_and_veils": f"SELECT iif(is_veil, 'veil', 'line') AS kind, topic FROM boundaries WHERE {_THEIRS}",
     "informs": f"""SELECT datetime(given_at, 'unixepoch') AS given_at, addressee, text FROM informs
         WHERE {_THEIRS} AND text != ''""",
     "reports_made": """SELECT datetime(at, 'unixepoch') AS at, reason FROM flags
         WHERE server_id = :server AND reporter_id = :account""",
-    "copies_kept_for_moderators": f"SELECT datetime(at, 'unixepoch') AS at, text FROM flags WHERE {_THEIRS} AND text != ''",
+    "copies_kept_for_moderators": f"""SELECT datetime(at, 'unixepoch') AS at, text FROM flags
+        WHERE {_THEIRS} AND text != ''""",
     "mutes_and_bans": f"SELECT datetime(until, 'unixepoch') AS until FROM sanctions WHERE {_THEIRS}",
     "consents": f"SELECT datetime(at, 'unixepoch') AS at, shown FROM consents WHERE {_THEIRS}",
     "characters": f"""SELECT name FROM characters WHERE server_id = :server AND owner_id = :account AND NOT deleted

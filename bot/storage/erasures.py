@@ -99,6 +99,11 @@ async def finish(tx: Transaction, erasure: Erasure) -> None:
             SELECT a.id FROM salons s CROSS JOIN lines a INDEXED BY questions_by_salon
                 ON a.salon_id = s.id AND a.way = 'question'
             JOIN lines q ON q.id = a.answers WHERE s.server_id = :server_id AND q.speaker = '')""",
+        f"""UPDATE informs SET addressee = '{SOMEONE}' WHERE server_id = :server_id AND (salon_id, text) IN (
+            SELECT salon_id, text FROM lines WHERE private AND kind = 'notice'
+                AND audience_id IN (SELECT audience_id FROM audience_members WHERE {theirs}))""",
+        """DELETE FROM held_replies WHERE server_id = :server_id AND EXISTS (
+            SELECT 1 FROM json_tree(speech) WHERE key = 'account_id' AND value = :account_id)""",
         f"""UPDATE audiences SET members = 'erased ' || id
             WHERE id IN (SELECT audience_id FROM audience_members WHERE {theirs} AND proxy != '')""",
         f"UPDATE audience_members SET proxy = '' WHERE {theirs}",

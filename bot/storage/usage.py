@@ -44,7 +44,8 @@ async def totals(
         FROM json_each(:days) d CROSS JOIN ledger g INDEXED BY ledger_by_time
             ON g.at >= json_extract(d.value, '$[0]') AND g.at < json_extract(d.value, '$[1]')
         LEFT JOIN salons s ON s.id = g.salon_id {joined}
-        WHERE g.server_id = :server AND (:campaigns IS NULL OR s.campaign_id IN (SELECT value FROM json_each(:campaigns)))
+        WHERE g.server_id = :server
+            AND (:campaigns IS NULL OR s.campaign_id IN (SELECT value FROM json_each(:campaigns)))
         GROUP BY 1 ORDER BY 3 DESC""",
         {
             "server": server_id,

@@ -67,7 +67,7 @@ def operator(home, monkeypatch):
 
 
 def test_a_first_run_with_the_suggested_models(operator, home, capsys):
-    settings = operator.types("good.token", "1", " sk-secret ", ENTER, ENTER)
+    settings = operator.types("good.token", "1", " sk-secret ", ENTER, ENTER, ENTER)
 
     voice, staff = f"anthropic/{OFFERS[0].voice}", f"anthropic/{OFFERS[0].staff}"
     assert operator.tried == [(voice, "Anthropic"), (staff, "Anthropic")]
@@ -89,7 +89,7 @@ def test_a_first_run_with_the_suggested_models(operator, home, capsys):
 def test_each_failure_gives_its_cause_and_asks_again(operator, home, capsys):
     token = ("wrong.token", "Bot good.token", "good.token")
     voice = ("9", "2", "bad-key", ENTER, ENTER, "sk-good", "typo", ENTER, ENTER, "openai/bard")
-    settings = operator.types(*token, *voice, "typo", ENTER)
+    settings = operator.types(*token, *voice, "typo", ENTER, ENTER)
 
     assert (settings.model, settings.utility_model) == ("openai/bard", None)
     assert dotenv_values(home / ".env")["OPENAI_API_KEY"] == "sk-good"
@@ -98,14 +98,22 @@ def test_each_failure_gives_its_cause_and_asks_again(operator, home, capsys):
     assert "sk-good" not in shown
 
 
+def test_the_concierges_classifier_is_offered_and_tried(operator, home):
+    operator.types("good.token", "1", "sk-secret", ENTER, ENTER, "4", "2", "bad-key", "2", "sk-other")
+
+    saved = dotenv_values(home / ".env")
+    assert (saved["SOIREE_CONCIERGE_MODEL"], saved["OPENAI_API_KEY"]) == ("openai/omni-moderation-latest", "sk-other")
+    assert operator.tried[-1] == ("openai/omni-moderation-latest", "OpenAI")
+
+
 def test_ollama_needs_an_address_and_no_key(operator, home):
-    operator.types("good.token", "5", "attic.example", "http://attic.example:11434/", "bard", ENTER)
+    operator.types("good.token", "5", "attic.example", "http://attic.example:11434/", "bard", ENTER, ENTER)
     assert operator.tried == [("ollama_chat/bard", "a server chosen by the operator")]
     assert dotenv_values(home / ".env")["OLLAMA_API_BASE"] == "http://attic.example:11434"
 
 
 def test_an_address_that_failed_does_not_redirect_the_next_provider(operator, home):
-    operator.types("good.token", "6", ENTER, ENTER, "typo", "2", "sk-good", ENTER, ENTER)
+    operator.types("good.token", "6", ENTER, ENTER, "typo", "2", "sk-good", ENTER, ENTER, ENTER)
     assert [place for _, place in operator.tried] == ["a model on the operator's own machine", "OpenAI", "OpenAI"]
     assert "OPENAI_API_BASE" not in dotenv_values(home / ".env")
 
@@ -135,7 +143,7 @@ def test_stopping_halfway_keeps_what_worked(operator, home):
 
 def test_a_saved_value_that_the_shell_would_hide_is_pointed_out(operator, capsys):
     os.environ["DISCORD_TOKEN"] = "stale.token"
-    operator.types("good.token", "5", ENTER, ENTER, ENTER)
+    operator.types("good.token", "5", ENTER, ENTER, ENTER, ENTER)
     assert "If DISCORD_TOKEN is also set in your shell" in capsys.readouterr().out
 
 

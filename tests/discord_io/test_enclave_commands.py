@@ -87,6 +87,7 @@ async def test_a_deleted_card_comes_back(party, thread):
     ],
 )
 async def test_bad_input_is_refused_with_an_example_and_opens_no_thread(party, options, example):
+    await party.permit(create_private_threads=False)
     assert example in await create(party, **options)
     assert not party.channel.threads
 

@@ -1,5 +1,8 @@
 """Sweeps over every command and control, so that a new one cannot be left out."""
 
+from dataclasses import replace
+from functools import partial
+
 import discord
 import pytest
 from discord import AppCommandOptionType as Type
@@ -9,7 +12,7 @@ from bot.discord_io import controls
 from bot.scenes.roles import Role
 from tests.support.party import Answer
 
-EVERYONE = {"reader", "player", "moderator", "other gm", "manager", "gm", "operator"}
+EVERYONE = {"reader", "player", "moderator", "other gm", "foreign gm", "manager", "gm", "operator"}
 ADMITTED = {
     Role.ANYONE: EVERYONE,
     Role.READER: EVERYONE,
@@ -28,8 +31,13 @@ OPEN_TO_PLAYERS = {
     *("line regenerate", "line version", "Regenerate", "look-on", "again", "hint", "hint-form", "earlier"),
     *("whisper", "mail", "ask", "inbox", "whispers release"),
     *("courier", "dispatches", "packet", "paste", "paste-form", "cancel-dispatch"),
+    *("xcard", "limits add", "limits list", "report", "Report", "join", "dms", "export-words", "ask-to-erase", "erase"),
+    *("mine submit", "mine list", "mine delete", "mine-form", "delete-mine", "chat", "end-chat"),
 }
-OPEN_TO_MODERATORS = {"enclave-pause", "enclave-resume", "salon pause", "salon resume", "line strike"}
+OPEN_TO_MODERATORS = {
+    *("enclave-pause", "enclave-resume", "salon pause", "salon resume", "line strike", "x-strike", "x-resume"),
+    *("moderate review", "moderate mute", "moderate ban", "moderate lift", "moderate list", "review"),
+}
 
 
 @pytest.fixture
@@ -39,7 +47,12 @@ async def people(party):
     await party.run(party.gm, "server settings", gm_role=role)
     await party.say(party.kit, "Hello.")
     await party.permit(party.lou, send_messages=False)
+    # One who manages another server, and runs a campaign there.
+    abroad = party.server("Abroad")
+    foreigner = party.member("Fay", guild=abroad, manage_guild=True)
+    await party.run(foreigner, "salon open", channel=abroad.create_text_channel("salon"))
     return {
+        "foreign gm": party.guild.add_member(foreigner.user),
         "reader": party.lou,
         "player": party.kit,
         "moderator": party.moderator,
@@ -111,6 +124,45 @@ async def test_every_control_refuses_the_wrong_people(party, people):
     for name, action in controls.ACTIONS.items():
         for member in refused(people, action.role):
             assert "That is for" in await press(party, member, action.id(1)), (name, member.name)
+
+
+async def test_the_right_people_are_let_through_to_every_command_control_and_form(party, people, monkeypatch):
+    """Each handler is replaced, so that one person's use does not change the scene for the next."""
+    reached = []
+
+    async def handler(*arguments, **_):
+        interaction = next(each for each in arguments if isinstance(each, discord.Interaction))
+        reached.append(interaction.user.id)
+        await interaction.response.send_message("In.", ephemeral=True)
+
+    async def lets_in(role, use, *arguments, **options):
+        reached.clear()
+        for member in people.values():
+            await use(member, *arguments, **options)
+        return reached == [member.id for name, member in people.items() if name in ADMITTED[role]]
+
+    async def send_form(member, custom_id):
+        monkeypatch.setitem(
+            controls.ACTIONS, "opener", controls.Action("opener", Role.ANYONE, partial(opener, custom_id))
+        )
+        await (await press(party, member, "opener")).submit()
+
+    async def opener(custom_id, interaction):
+        await controls.open_form(interaction, "A form", custom_id, {"Text": controls.text_box("text")})
+
+    for command in commands(party):
+        monkeypatch.setattr(command, "_callback", handler)
+        options = required_options(party, command)
+        assert await lets_in(command.extras["role"], party.run, command.qualified_name, **options), (
+            command.qualified_name
+        )
+    for menu in menus(party):
+        monkeypatch.setattr(menu, "_callback", handler)
+        assert await lets_in(menu.extras["role"], party.menu, menu.name, party.posts()[-1]), menu.name
+    for name, action in list(controls.ACTIONS.items()):
+        monkeypatch.setitem(controls.ACTIONS, name, replace(action, handler=handler))
+        use = send_form if name.endswith("form") else partial(press, party)
+        assert await lets_in(action.role, use, name), name
 
 
 async def test_a_form_checks_the_role_again_when_it_is_sent(party, people):

@@ -15,6 +15,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as Loopback
 
 from bot.domain.request import Completion, Message, Request, Tool, ToolCall, Usage
+from bot.llm import classifier
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile, Profiles, load_profiles
 from bot.llm.provider import LiteLLM
@@ -527,3 +528,21 @@ async def test_the_worst_case_covers_litellms_own_bill(profile, model, prompt_to
     for written in (0, prompt_tokens):
         bill = litellm.cost_per_token(model, prompt_tokens, 500, cache_creation_input_tokens=written)
         assert sum(bill) <= profile(model).worst_usd(prompt_tokens, 500) + 1e-12
+
+
+async def test_a_moderation_endpoint_answers_as_a_chat_model_would(server, provider, tmp_path):
+    found = {"sexual/minors": True, "violence": True, "violence/graphic": True, "self-harm/intent": True, "hate": False}
+    server.answers(
+        {"id": "1", "model": "m", "results": [{"flagged": True, "categories": found, "category_scores": {}}]}
+    )
+    named = "openai/omni-moderation-latest"
+    profile = load_profiles(tmp_path / "none.toml", None, None, provider.describe, concierge_model=named).concierge
+    completion = await provider.complete(profile, SCENE)
+
+    assert classifier.read(completion.text) == {"minors", "gore", "self-harm"} and completion.usage.usd == 0
+    assert server.paths == ["/moderations"] and server.bodies == [{"input": STORY, "model": "omni-moderation-latest"}]
+
+    server.answers(error("Incorrect API key."), 401)
+    with pytest.raises(ModelFailure) as failure:
+        await provider.complete(profile, SCENE)
+    assert failure.value.fault == Fault.SET_UP

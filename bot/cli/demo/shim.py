@@ -41,8 +41,8 @@ def like_discord() -> Iterator[Facts]:
         payload = dict(message_payload(backend, message, **options))
         if (hook := backend.webhooks.get(message.webhook_id or 0)) and hook.creator_id == backend.bot_user.id:
             payload["application_id"] = str(backend.application_id)
-        elif message.webhook_id in facts.applications:
-            payload["application_id"] = str(facts.applications[message.webhook_id])
+        elif hook and hook.id in facts.applications:
+            payload["application_id"] = str(facts.applications[hook.id])
         return payload
 
     def with_age_restriction(backend: Backend, channel: Channel) -> dict[str, Any]:
