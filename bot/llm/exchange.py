@@ -34,6 +34,12 @@ def access(profile: Profile) -> dict[str, Any]:
     return call
 
 
+def moderation(profile: Profile, request: Request) -> dict[str, Any]:
+    # For this kind of call litellm ignores its own variable, and would send the words to OpenAI after all.
+    redirected = {"api_base": address for address in redirections(profile.provider)}
+    return redirected | access(profile) | {"input": request.messages[-1].text}
+
+
 def arguments(profile: Profile, request: Request) -> dict[str, Any]:
     steady = [place for place, message in enumerate(request.messages) if message.ends_steady_part and message.text]
     marked = steady[-_MOST_CACHE_MARKS:] if profile.is_claude else []

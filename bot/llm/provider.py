@@ -66,9 +66,7 @@ class LiteLLM:
             # litellm's timeout is for each read, which a server that drips white space never reaches.
             async with asyncio.timeout(profile.timeout):
                 if profile.is_moderation_endpoint:
-                    verdict = await self._litellm.amoderation(
-                        input=request.messages[-1].text, **exchange.access(profile)
-                    )
+                    verdict = await self._litellm.amoderation(**exchange.moderation(profile, request))
                     return classifier.from_endpoint(verdict.results)
                 response = await self._litellm.acompletion(**arguments)
             return exchange.completion(profile, response)
