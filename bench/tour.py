@@ -18,7 +18,15 @@ class Tour:
 
     async def go(self):
         await self._stage.play_round()  # The latest line is then one that a model wrote.
-        for part in (self._autocomplete, self._read, self._change_lines, self._change_the_rest, self._move_cards):
+        for part in (
+            self._autocomplete,
+            self._read,
+            self._change_lines,
+            self._change_the_rest,
+            self._confide,
+            self._moderate,
+            self._move_cards,
+        ):
             await part()
 
     def _note(self, label, interaction, expected):
@@ -93,6 +101,28 @@ class Tour:
         newest = offered.answer["choices"][0]["value"]
         await use("memory pin", "Pinned", character=LEAD, memory=newest)
         await use("memory delete", "Deleted", character=LEAD, memory=newest)
+
+    async def _confide(self):
+        use, text = self._use, self._prose.text
+        await use("whisper", "whisper", to=LEAD, text=text(12))
+        await use("mail", "on its way", to=LEAD, text=text(30))
+        await use("inform", LEAD, to=LEAD, text=text(12))
+        await use("informs", "Withdraw")
+        await use("announce", "", text=text(12))
+        await use("inbox", "whispers to")
+        await use("whispers show", "whispers to")
+
+    async def _moderate(self):
+        use, topic = self._use, self._prose.words(2)
+        await use("limits add", "next line", topic=topic)
+        await use("limits list", "all-ages")
+        await use("limits remove", "Lifted", topic=topic)
+        await use("report", "have your report")
+        await use("moderate review", "flagged")
+        await use("moderate list", "Nobody")
+        await use("server players", "Each player", own_characters=1)
+        await use("mine list", "Approved")
+        await use("usage", "calls", by="player", days=90)
 
     async def _move_cards(self):
         for name, card in self._cards.items():

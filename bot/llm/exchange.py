@@ -36,7 +36,7 @@ def access(profile: Profile) -> dict[str, Any]:
 
 def moderation(profile: Profile, request: Request) -> dict[str, Any]:
     # For this kind of call litellm ignores its own variable, and would send the words to OpenAI after all.
-    redirected = {"api_base": address for address in redirections(profile.provider)}
+    redirected = {"api_base": addresses[-1]} if (addresses := redirections(profile.provider)) else {}
     return redirected | access(profile) | {"input": request.messages[-1].text}
 
 
