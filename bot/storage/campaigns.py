@@ -65,8 +65,10 @@ async def add_boundary(
     )
 
 
-async def remove_boundary(tx: Transaction, boundary_id: int) -> None:
-    await tx.run("DELETE FROM boundaries WHERE id = ?", (boundary_id,))
+async def remove_boundary(tx: Transaction, boundary_id: int) -> int | None:
+    """Gives the account that added it, if it was still there."""
+    rows = await tx.rows("DELETE FROM boundaries WHERE id = ? RETURNING account_id", (boundary_id,))
+    return int(rows[0][0]) if rows else None
 
 
 async def set_template(tx: Transaction, campaign_id: int, template: Template) -> None:

@@ -92,7 +92,8 @@ async def withdraw(tx: Transaction, salon_id: int, inform_id: int) -> bool:
     return was_owed
 
 
-async def take_to_post(tx: Transaction, salon_id: int, inform_id: int) -> str | None:
-    """Its text, the first time only."""
-    sql = "UPDATE informs SET posted = 1 WHERE id = ? AND salon_id = ? AND NOT posted AND NOT withdrawn RETURNING text"
-    return next((str(row[0]) for row in await tx.rows(sql, (inform_id, salon_id))), None)
+async def take_to_post(tx: Transaction, salon_id: int, inform_id: int) -> tuple[str, int] | None:
+    """Its text and its author's account, the first time only."""
+    sql = """UPDATE informs SET posted = 1 WHERE id = ? AND salon_id = ? AND NOT posted AND NOT withdrawn
+        RETURNING text, account_id"""
+    return next(((str(row[0]), int(row[1])) for row in await tx.rows(sql, (inform_id, salon_id))), None)

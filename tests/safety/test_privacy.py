@@ -188,3 +188,21 @@ async def test_a_server_is_purged_thirty_days_after_the_bot_left_it(house, tmp_p
     assert files_with(tmp_path, MARKER) == [] and await house.db.rows("PRAGMA foreign_key_check") == []
     await kept.say(elsewhere, "Still here?")
     assert len(kept.lines) == 1
+
+
+async def test_a_limit_that_was_lifted_is_erased_too(party):
+    await party.open("Mira")
+    await party.run(party.kit, "limits add", topic=MARKER)
+    await party.run(party.gm, "limits remove", topic=MARKER)
+    await erase(party, party.kit)
+
+    assert files_with(party.home, MARKER) == []
+
+
+async def test_an_inform_that_was_posted_is_erased_too(party):
+    await party.open("Mira")
+    told = await party.run(party.gm, "inform", to="everyone", text=MARKER)
+    await told.click(next(label for label in told.controls if label.startswith("Post")))
+    await erase(party, party.gm)
+
+    assert files_with(party.home, MARKER) == []

@@ -73,8 +73,9 @@ async def withdraw(house: House, salon: Salon, inform_id: int) -> None:
 async def post(house: House, salon: Salon, inform_id: int) -> None:
     """As a notice, so that it is still in no model's view."""
     async with house.db.transaction() as tx:
-        text = await informs.take_to_post(tx, salon.id, inform_id)
-        if text is None:
+        taken = await informs.take_to_post(tx, salon.id, inform_id)
+        if taken is None:
             raise SoireeError("That inform has already been posted, or was withdrawn.")
-        await host.notice(house, tx, salon.id, f"-# The whole cast has been told:\n{text}")
+        text, author_id = taken
+        await host.notice(house, tx, salon.id, f"-# The whole cast has been told:\n{text}", quoting=author_id)
     await conductor.proceed(house, salon.id)

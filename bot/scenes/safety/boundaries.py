@@ -70,10 +70,9 @@ async def remove(house: House, salon: Salon, topic: str) -> None:
     if not found:
         raise SoireeError("The campaign has no such line or veil. Pick one from the list.")
     async with house.db.transaction() as tx:
-        for each in found:
-            await campaigns.remove_boundary(tx, each.id)
+        authors = [await campaigns.remove_boundary(tx, each.id) for each in found]
         text = f"A game master has lifted the limit on **{host.plain(salon.server.masked(found[0].topic))}**."
-        await host.notice(house, tx, salon.id, text)
+        await host.notice(house, tx, salon.id, text, quoting=authors[0])
     await conductor.proceed(house, salon.id)
 
 
