@@ -20,6 +20,9 @@ class Erasure(NamedTuple):
 
 
 async def add(tx: Transaction, server_id: int, account_id: int, at: float) -> Erasure:
+    # A line bears Discord's time, and our clock may be behind it.
+    sql = "SELECT max(said_at) FROM lines INDEXED BY lines_by_account WHERE account_id = ? AND server_id = ?"
+    at = max(at, (await tx.rows(sql, (account_id, server_id)))[0][0] or at)
     return Erasure(
         await tx.insert("erasures", server_id=server_id, account_id=account_id, at=at), server_id, account_id, at
     )
@@ -30,9 +33,12 @@ async def unfinished(db: Reader) -> list[Erasure]:
 
 
 async def lines_by(db: Reader, erasure: Erasure) -> list[int]:
-    """The next few. A line that no model wrote for one of the person's own characters came from its card."""
+    """The next few. A line that no model wrote for one of the person's own characters came from its card.
+
+    The Host names such a character once more when the erasure itself takes it out of a scene."""
     rows = await db.rows(
-        """SELECT id FROM lines WHERE account_id = :account_id AND server_id = :server_id AND said_at <= :at
+        """SELECT id FROM lines WHERE account_id = :account_id AND server_id = :server_id
+            AND (said_at <= :at OR (kind = 'host' AND way = 'aloud'))
         UNION ALL SELECT l.id FROM characters c JOIN seats s ON s.character_id = c.id
         CROSS JOIN lines l ON l.salon_id = s.salon_id AND l.text != '' AND l.kind != 'notice'
         WHERE c.owner_id = :account_id AND c.server_id = :server_id AND l.character_id = c.id AND l.turn_id IS NULL

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from datetime import timedelta
+from itertools import count
 from random import Random
 
 import pytest
@@ -206,3 +207,24 @@ async def test_an_inform_that_was_posted_is_erased_too(party):
     await erase(party, party.gm)
 
     assert files_with(party.home, MARKER) == []
+
+
+async def test_an_erased_characters_farewell_does_not_keep_its_name(party):
+    await party.open("Mira")
+    await party.run(party.gm, "server players", own_characters=1)
+    await (await party.run(party.kit, "mine submit")).submit(name=MARKER)
+    await (await party.run(party.gm, "character submissions")).click("Approve")
+    await party.run(party.gm, "salon seat", character=MARKER)
+    ticks = count()
+    party.house.clock = lambda: party.env.now() + timedelta(milliseconds=next(ticks))
+    await erase(party, party.kit)
+
+    assert files_with(party.home, MARKER) == []
+
+
+async def test_an_erasure_does_not_depend_on_our_clock_keeping_up_with_discords(house, tmp_path):
+    await (await Scene.open(house, "Mira")).say(KIT, MARKER)
+    house.clock.now -= timedelta(minutes=1)
+    await privacy.erase(house, KIT)
+
+    assert files_with(tmp_path, MARKER) == []
