@@ -91,7 +91,9 @@ async def _export(interaction: Interaction) -> None:
     if len(content) > interaction.filesize_limit:
         raise SoireeError("Your words are more than Discord takes in one file here. Ask the operator for them.")
     file = discord.File(io.BytesIO(content), "your-words.zip")
-    await answer(interaction, "This is all that is stored of yours in this server. Times are in UTC.", file=file)
+    await answer(
+        interaction, "These are the words that are stored of yours in this server. Times are in UTC.", file=file
+    )
 
 
 @controls.action("ask-to-erase", Role.ANYONE)

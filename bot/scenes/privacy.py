@@ -37,12 +37,16 @@ async def export(house: House, person: Person) -> bytes:
     cues.claim_request(house, person)
     stored = await dossier.of_account(house.db, person.server_id, person.account_id)
     own = await submissions.owned_by(house.db, person.server_id, person.account_id)
-    return await asyncio.to_thread(_packed, stored, [house.cast.folder(each) for each in own])
+    waiting = await submissions.waiting(house.db, person.server_id, person.account_id)
+    cards = [await submissions.file_of(house.db, each.id) for each in waiting]
+    return await asyncio.to_thread(_packed, stored, [house.cast.folder(each) for each in own], cards)
 
 
-def _packed(stored: object, vaults: list[Path]) -> bytes:
+def _packed(stored: object, vaults: list[Path], cards: list[tuple[bytes, str]]) -> bytes:
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("your-words.json", json.dumps(stored, ensure_ascii=False, indent=1))
+        for number, (content, filename) in enumerate(cards, 1):
+            archive.writestr(f"waiting/{number}-{Path(filename).name}", content)
         for folder in vaults:
             with suppress(SoireeError):  # A broken vault must not withhold the rest.
                 archive.writestr(*export_card(folder, "json", 2))

@@ -228,3 +228,11 @@ async def test_an_erasure_does_not_depend_on_our_clock_keeping_up_with_discords(
     await privacy.erase(house, KIT)
 
     assert files_with(tmp_path, MARKER) == []
+
+
+async def test_an_export_has_the_cards_that_still_wait(party):
+    await party.run(party.gm, "server players", own_characters=1)
+    await (await party.run(party.kit, "mine submit")).submit(name="Pip", description=MARKER)
+    _, content = await (await (await party.run(party.kit, "privacy")).click("Export my words")).file()
+
+    assert MARKER.encode() in zipfile.ZipFile(io.BytesIO(content)).read("waiting/1-card.json")
