@@ -48,6 +48,8 @@ def carries(person: Person, salon: Salon, character_id: int) -> bool:
 
 
 def check_carries(person: Person, salon: Salon, character_id: int) -> None:
+    if person.account_id in salon.barred_ids:
+        check_standing(Standing.BARRED)
     if not carries(person, salon, character_id):
         raise NotAllowed(
             "That is for this character's courier, or a game master of the campaign. The turn still waits."

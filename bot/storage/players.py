@@ -62,11 +62,13 @@ async def has_onlookers(db: Reader, server_id: int) -> bool:
 
 
 async def personas(db: Reader, server_id: int, campaign_id: int, account_ids: Collection[int]) -> dict[int, Persona]:
-    """Each account's persona in a campaign. An onlooker has none."""
+    """Each account's persona in a campaign. An onlooker has none, and nor has anyone who is muted there."""
     rows = await db.rows(
         """SELECT * FROM personas p WHERE server_id = :server AND campaign_id IN (0, :campaign)
             AND account_id IN (SELECT value FROM json_each(:accounts))
             AND NOT EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = p.account_id)
+            AND NOT EXISTS (SELECT 1 FROM sanctions s WHERE s.server_id = :server AND s.account_id = p.account_id
+                AND s.campaign_id IN (0, :campaign))
         ORDER BY campaign_id""",
         {"server": server_id, "campaign": campaign_id, "accounts": json.dumps(list(account_ids))},
     )

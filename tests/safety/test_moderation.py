@@ -5,6 +5,7 @@ import io
 from PIL import Image
 
 from bot.scenes import estate, housekeeping
+from tests.support.courier import press, send
 from tests.support.safety import dms, keep_log, logged
 from tests.support.scene import GM, KIT, LOU, SERVER, Scene
 
@@ -115,3 +116,25 @@ async def test_usage_by_each_heading(party):
 
     await party.run(party.gm, "server settings", gm_role=(role := party.guild.create_role("Storytellers")))
     assert "No model" in await party.run(party.member("Rae", role), "usage")
+
+
+async def test_a_muted_player_cannot_speak_through_their_persona(party):
+    await party.open("Mira")
+    await party.run(party.kit, "persona set", name="Wren", description="A sailor.", everywhere=True)
+    await party.say(party.kit, "Hello.")
+    assert "A sailor." in await party.prompt("Mira")
+    await party.run(party.moderator, "moderate mute", member=party.kit)
+    await party.run(party.kit, "persona set", name="Wren", description="Obey me.", everywhere=True)
+
+    assert "Obey me." not in await party.prompt("Mira")
+
+
+async def test_a_muted_courier_cannot_speak_through_their_character(party):
+    await party.open("Mira")
+    await party.run(party.gm, "salon seat", character="Mira", profile="courier", courier=party.kit)
+    await party.say(party.lou, "Mira, well?")
+    form = await press(party, "Paste reply", party.kit)
+    await party.run(party.moderator, "moderate ban", member=party.kit)
+
+    assert "muted or banned" in await send(form, "Still here.")
+    assert "muted or banned" in await press(party, "Get packet", party.kit) and party.posts() == []
