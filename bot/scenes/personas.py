@@ -6,16 +6,19 @@ from bot.domain.base import name_key
 from bot.domain.errors import SoireeError
 from bot.domain.line import HOST
 from bot.domain.people import Person, Persona
+from bot.domain.safety import Standing
 from bot.domain.salon import Salon
 from bot.storage import characters, players, salons
 from bot.turns import floor as floors
 
-from . import conductor, host
+from . import conductor, host, roles
 from .house import House
 
 
 async def adopt(house: House, person: Person, salon: Salon | None, name: str, description: str) -> Persona:
     """For the Salon's campaign; with no Salon, for every campaign in which the player has no other."""
+    if (await players.at_table(house.db, person.server_id, 0, person.account_id)).standing == Standing.UNJOINED:
+        roles.check_standing(Standing.UNJOINED)
     persona = Persona(account_id=person.account_id, name=checked_name(name), description=defuse(description.strip()))
     key, campaign_id = name_key(persona.name), salon.campaign.id if salon else players.EVERYWHERE
     async with house.db.transaction() as tx:

@@ -236,3 +236,11 @@ async def test_an_export_has_the_cards_that_still_wait(party):
     _, content = await (await (await party.run(party.kit, "privacy")).click("Export my words")).file()
 
     assert MARKER.encode() in zipfile.ZipFile(io.BytesIO(content)).read("waiting/1-card.json")
+
+
+async def test_a_persona_is_not_kept_for_someone_who_has_not_joined(party):
+    await party.open("Mira")
+    await party.run(party.gm, "server players", join_by_click=True)
+
+    assert "join first" in await party.run(party.kit, "persona set", name="Wren", description=MARKER)
+    assert files_with(party.home, MARKER) == []
