@@ -35,10 +35,19 @@ async def announce(house: House, tx: Transaction, salon_id: int, text: str, *, q
 
 
 async def notice(
-    house: House, tx: Transaction, salon_id: int, text: str, offer: Offer | None = None, *, quoting: int | None = None
+    house: House,
+    tx: Transaction,
+    salon_id: int,
+    text: str,
+    offer: Offer | None = None,
+    *,
+    quoting: int | None = None,
+    repeats: int | None = None,
 ) -> int | None:
-    """For the people at the table only. The account whose words it is `quoting` is not shown, and can erase it."""
-    details = {"offer": offer and offer.model_dump_json(), "account_id": quoting}
+    """For the people at the table only. The account whose words it is `quoting` is not shown, and can erase it.
+
+    One that `repeats` the line saved just before it is struck with that line."""
+    details = {"offer": offer and offer.model_dump_json(), "account_id": quoting, "answers": repeats}
     return await lines.add(tx, salon_id, Kind.NOTICE, HOST, text, house.clock(), **details)
 
 

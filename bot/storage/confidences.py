@@ -149,5 +149,7 @@ async def mark_unread(tx: Transaction, copy_id: int) -> None:
 
 
 async def copies_of(db: Reader, line_id: int) -> list[int]:
-    """Where a letter was read out."""
-    return [row[0] for row in await db.rows("SELECT copy_id FROM letters WHERE line_id = ? AND copy_id", (line_id,))]
+    """Where a letter was read out, or the Host showed a question to the table."""
+    sql = """SELECT copy_id FROM letters WHERE line_id = :line AND copy_id
+        UNION ALL SELECT id FROM lines WHERE id = :line + 1 AND answers = :line AND kind = 'notice' AND NOT private"""
+    return [row[0] for row in await db.rows(sql, {"line": line_id})]

@@ -178,3 +178,14 @@ async def test_with_no_classifier_the_chapters_call_reviews(house):
 
     assert (told.count("flags a line"), told.count("took out a line")) == (1, 1)
     assert "harmless" in prompt and "Some gore." in prompt and "Some minors." not in prompt
+
+
+async def test_a_public_question_that_is_struck_leaves_no_copy(party):
+    await party.open("Mira")
+    await party.character("Odile")
+    await party.run(party.gm, "campaign open-to-questions", character="Odile")
+    await hire_concierge(party, "flag")
+    await party.run(party.kit, "ask", character="Odile", question="Tell of #minors.", public=True)
+
+    assert "Tell of" not in party.notices()
+    assert not await party.house.db.rows("SELECT 1 FROM lines WHERE text LIKE '%Tell of%'")

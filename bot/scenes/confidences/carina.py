@@ -56,10 +56,10 @@ async def ask(house: House, salon: Salon, person: Person, typed: str, text: str,
     await cues.claim_round(house, salon, person)
     ruling = await concierge.screen_private(house, salon, asker.name, person.account_id, question.text)
     async with house.db.transaction() as tx:
-        await put(house, tx, salon, asker, question, mature=ruling.routed)
+        line_id = await put(house, tx, salon, asker, question, mature=ruling.routed)
         if public:
             text = host.plain(salon.server.masked(f"{asker.name} asks {to.name}: {question.text}"))
-            await host.notice(house, tx, salon.id, text, quoting=person.account_id)
+            await host.notice(house, tx, salon.id, text, quoting=person.account_id, repeats=line_id)
     return to
 
 
@@ -80,7 +80,7 @@ async def typed_in(house: House, salon: Salon, person: Person, text: str) -> Que
     return Question(meant[0], found[3], public=found[2] in ":：")
 
 
-async def put(house: House, tx: Transaction, salon: Salon, asker: Party, question: Question, **details: Any) -> None:
+async def put(house: House, tx: Transaction, salon: Salon, asker: Party, question: Question, **details: Any) -> int:
     answerer_id = question.to.character_id
     assert answerer_id, "only characters are asked"
     witnesses = frozenset({answerer_id, *(seat.character.id for seat in salon.present)})
@@ -99,3 +99,4 @@ async def put(house: House, tx: Transaction, salon: Salon, asker: Party, questio
         **details,
     )
     await confidences.add_errand(tx, line_id, answerer_id)
+    return line_id
