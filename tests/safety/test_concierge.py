@@ -189,3 +189,13 @@ async def test_a_public_question_that_is_struck_leaves_no_copy(party):
 
     assert "Tell of" not in party.notices()
     assert not await party.house.db.rows("SELECT 1 FROM lines WHERE text LIKE '%Tell of%'")
+
+
+async def test_a_reply_that_a_game_master_lets_in_is_not_flagged_again(party):
+    await party.open("Mira")
+    await hire_concierge(party, "hold")
+    party.model.says("It was #gore.")
+    await party.say(party.kit, "Well?")
+    await (await party.run(party.gm, "line held")).click("Post it")
+
+    assert len(party.posts()) == 1 and "Nothing" in await party.run(party.gm, "moderate review")

@@ -5,10 +5,11 @@ from bot.domain.line import GAME_MASTER, Line, Viewer
 from bot.domain.people import Person
 from bot.domain.salon import Salon
 from bot.domain.turn import TurnState
-from bot.storage import confidences, held, informs, salons, views
+from bot.storage import confidences, flags, held, informs, salons, views
 
 from .. import conductor, host, roles
 from ..house import House
+from ..safety import concierge
 from . import saving
 from .phrasing import heading
 
@@ -52,6 +53,7 @@ async def release(house: House, salon: Salon, person: Person, typed: str) -> Lin
 async def decide(house: House, salon: Salon, turn_id: int, *, post: bool) -> None:
     """Posting a held reply releases the secret that it tells."""
     async with house.db.transaction() as tx:
+        flagged = any(each.turn_id == turn_id for each in await flags.open_in(tx, salon.id, private_too=True))
         reply = await held.take(tx, salon.id, turn_id, TurnState.SAVED if post else TurnState.CANCELLED)
         if reply is None:
             raise SoireeError("That reply is no longer held.")
@@ -60,6 +62,8 @@ async def decide(house: House, salon: Salon, turn_id: int, *, post: bool) -> Non
             seat = salon.seat_of(speech.speaker.character_id)
             if not (speech.answers or speech.replaces or (seat and seat.present)):
                 raise SoireeError(f"{speech.speaker.name} is no longer in the scene. Seat them again, or drop it.")
+            if flagged:
+                concierge.pardon(house, speech.text, *(each.text for each in speech.confidences))
             await saving.say(house, tx, salon, speech.model_copy(update={"follows": None}))
             if reply.secret_id:
                 await confidences.release(tx, reply.secret_id)

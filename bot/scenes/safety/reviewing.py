@@ -5,7 +5,7 @@ from bot.domain.line import GAME_MASTER, Line, Viewer
 from bot.domain.people import Person
 from bot.domain.safety import Flag
 from bot.domain.salon import Salon
-from bot.storage import confidences, flags, held, lines, views
+from bot.storage import confidences, flags, lines, views
 
 from .. import conductor, cues, revisions, roles
 from ..confidences import secrets
@@ -40,9 +40,6 @@ async def decide(house: House, salon: Salon, person: Person, flag_id: int, *, al
     if flag is None:
         raise SoireeError("That has already been dealt with.")
     if flag.turn_id:
-        speeches = [each.speech for each in await held.of_salon(house.db, salon.id)]
-        for speech in (each for each in speeches if allow and each.turn_id == flag.turn_id):
-            concierge.pardon(house, speech.text, *(each.text for each in speech.confidences))
         await secrets.decide(house, salon, flag.turn_id, post=allow)
         return
     assert flag.line_id, "it is of a line or of a reply"
