@@ -117,3 +117,15 @@ def test_what_an_entry_matches(text, entry, shown):
 @given(st.lists(st.sampled_from(["darn", "DARN", "darning", "rain", "é", "北"]), max_size=12))
 def test_exactly_the_blocked_words_go(words):
     assert masked(" ".join(words), ("darn",)) == " ".join(MASK if each.lower() == "darn" else each for each in words)
+
+
+async def test_an_old_dm_cannot_be_edited_into_a_mature_campaign(party):
+    await restrict(party)
+    await party.open("Mira")
+    await party.run(party.kit, "whisper", to="Mira", text="Psst.")
+    message = await party.kit.send_dm("Before.")
+    await party.run(party.gm, "limits rating", rating="mature")
+    party.backend.edit_message(message.channel.id, message.id, {"content": "Upstairs."})
+    await party.env.settle()
+
+    assert "Upstairs." not in await party.prompt("Mira")

@@ -53,7 +53,8 @@ async def changed(house: House, salon: Salon, line: Line, text: str | None) -> N
     """The player edited or deleted their DM."""
     plays = (await players.at_table(house.db, salon.server.id, salon.id, line.account_id or 0)).plays
     said = "" if text is None or not plays else ooc.in_character(text, from_gm=False, marks=salon.template.ooc).text
-    if said == line.text:
+    # A mature campaign takes no new words by DM, but old ones can be taken back.
+    if said == line.text or (said and salon.campaign.mature):
         return
     try:
         await concierge.screen_private(house, salon, line.speaker, line.account_id or 0, said)
