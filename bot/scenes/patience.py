@@ -30,9 +30,9 @@ def for_typist(house: House, salon: Salon, news: Sequence[Line]) -> float:
 
 
 def for_repost(house: House, salon: Salon, news: Sequence[Line]) -> float:
-    """Where proxy bots are in use, the last line may be about to come again under another name."""
-    last = next(line for line in reversed(news) if line.speaks)
-    if not salon.has_proxies or last.proxied or last.character_id:
+    """Where proxy bots are in use, a plain line may be about to come again under another name."""
+    last = next((line for line in reversed(news) if line.speaks and not (line.proxied or line.character_id)), None)
+    if not (salon.has_proxies and last):
         return 0
     return max((WAIT_FOR_REPOST - abs(house.clock() - last.said_at)).total_seconds(), 0)
 

@@ -127,3 +127,13 @@ async def test_pluralkit_is_asked_who_sent_a_repost(party, monkeypatch):
     [call] = party.model.voice_calls()
     assert "Wren: From Kit." in call.text and "banned account" not in call.text
     assert "trying again" in await party.run(party.kit, "line regenerate")
+
+
+async def test_one_players_repost_does_not_end_the_wait_for_anothers(party, tupperbox, monkeypatch):
+    monkeypatch.setattr(patience, "WAIT_FOR_REPOST", timedelta(seconds=10))
+    await tupperbox.say(party.kit, "Wren", "Hello.")
+    await party.say(party.lou, "l: Evening.")
+    await tupperbox.say(party.kit, "Wren", "Me again.")
+    await tupperbox.hook.send("Evening.", username="Rook")
+
+    assert len(replies(party)) == 2 and not any("l: Evening." in call.text for call in party.model.voice_calls())
