@@ -11,7 +11,7 @@ from bot.domain.line import GAME_MASTER, Kind, Way
 from bot.domain.people import Person
 from bot.domain.safety import Standing
 from bot.domain.template import Template
-from bot.storage import lines, messages, players, salons, views
+from bot.storage import confidences, lines, messages, players, salons, views
 from bot.storage.messages import Shown
 
 from . import cues, host, ooc, outbox, revisions, roles
@@ -100,6 +100,12 @@ async def _ask(house: House, salon_id: int, message: Incoming, asker: Party, tex
         return question is not None
     if replaced:
         async with house.overruling(salon_id) as tx:
+            asked = await views.line(tx, GAME_MASTER, salon_id, replaced)
+            is_same = asked and asked.way == Way.QUESTION and asked.text == question.text
+            if is_same and not await confidences.has_errand(tx, salon_id, replaced):
+                repost = {"message_id": message.message_id, "digest": message.digest, "proxied": True}
+                await lines.overwrite(tx, replaced, question.text, speaker=asker.name, **repost)
+                return True
             await lines.strike(tx, replaced)
     try:
         await cues.claim_round(house, salon, person)

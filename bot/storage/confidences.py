@@ -109,6 +109,10 @@ async def next_errand(db: Reader, salon_id: int) -> Errand | None:
     return next((Errand(id=row["errand_id"], line_id=row["line_id"], character=Character(**row)) for row in rows), None)
 
 
+async def has_errand(db: Reader, salon_id: int, line_id: int) -> bool:
+    return bool(await db.rows("SELECT 1 FROM errands WHERE salon_id = ? AND line_id = ?", (salon_id, line_id)))
+
+
 async def finish_errand(tx: Transaction, errand: Errand) -> None:
     await tx.run(
         """DELETE FROM errands WHERE id <= :errand AND character_id = :character AND EXISTS (

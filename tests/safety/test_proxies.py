@@ -137,3 +137,13 @@ async def test_one_players_repost_does_not_end_the_wait_for_anothers(party, tupp
     await tupperbox.hook.send("Evening.", username="Rook")
 
     assert len(replies(party)) == 2 and not any("l: Evening." in call.text for call in party.model.voice_calls())
+
+
+async def test_a_question_for_carina_is_answered_once(party, tupperbox):
+    await party.character("Odile")
+    await party.run(party.gm, "campaign open-to-questions", character="Odile")
+    original = await party.say(party.kit, "@Odile: who did it?")
+    await tupperbox.hook.send("@Odile: who did it?", username="Wren")
+    await party.kit.delete(original)
+
+    assert len(party.model.voice_calls("Odile")) == 1 and "Wren" in await party.run(party.lou, "recap")
