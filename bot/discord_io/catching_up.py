@@ -47,7 +47,7 @@ async def catch_up(
                 post = Post(message_id=message.id, webhook_id=message.webhook_id)
                 await outbox.remove_twin(house, salon.id, salon.place, post, message.content)
             elif shown and proxies.is_play(message):
-                await intake.edited(house, salon.server.id, shown, proxies.read(message))
+                await intake.edited(house, salon.server.id, shown, proxies.reread(message, shown.account_id))
             elif message.id > seen and proxies.is_play(message):
                 if message.author.id not in members and not message.webhook_id:
                     members[message.author.id] = await member_of(message)

@@ -73,7 +73,8 @@ class Listener(commands.Cog):
             async with self._arrears.in_order(event.channel_id):
                 shown = await messages.find(self._house.db, event.message_id)
                 if shown and await self._arrears.settle(guild, shown.salon_id):
-                    await intake.edited(self._house, guild.id, shown, self._proxies.read(event.message))
+                    said = self._proxies.reread(event.message, shown.account_id)
+                    await intake.edited(self._house, guild.id, shown, said)
                     conductor.wake(self._house, shown.salon_id)
 
     @commands.Cog.listener()

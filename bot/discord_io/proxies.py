@@ -11,6 +11,7 @@ from importlib.metadata import version
 import aiohttp
 import discord
 
+from bot.domain.people import Person
 from bot.domain.salon import Salon
 from bot.scenes import intake
 from bot.scenes.house import House
@@ -75,6 +76,16 @@ class Proxies:
             reply_to=int(link[1]) if link else None,
             proxied=True,
         )
+
+    def reread(self, message: discord.Message, account_id: int | None) -> Incoming:
+        """An edit, with the rights of the account that the message was traced to."""
+        said, guild = self.read(message), message.guild
+
+        async def sender() -> Person:
+            member = await readers.member(guild, account_id) if guild and account_id else None
+            return await incoming(message, member).author()
+
+        return said._replace(author=sender) if said.proxied else said
 
     async def _traced(self, message: discord.Message, salon_id: int) -> Incoming | None:
         """With its real sender's account. None if it may be the words of someone who sits out."""

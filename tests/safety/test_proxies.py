@@ -147,3 +147,11 @@ async def test_a_question_for_carina_is_answered_once(party, tupperbox):
     await party.kit.delete(original)
 
     assert len(party.model.voice_calls("Odile")) == 1 and "Wren" in await party.run(party.lou, "recap")
+
+
+async def test_an_edit_keeps_a_game_masters_rights(party, tupperbox):
+    copy = await tupperbox.say(party.gm, "Fate", "((! The king dies.))")
+    party.backend.edit_message(party.channel.id, copy.id, {"content": "((! The queen dies.))"})
+    await party.env.settle()
+
+    assert "The queen dies." in await party.prompt("Mira")
