@@ -16,6 +16,8 @@ _IN_A_WORD = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]")
 
 @lru_cache(maxsize=4096)
 def _folded(sign: str) -> str:
+    if sign in "‘’ʼ":
+        return "'"
     return " " if sign.isspace() else _PASSED_OVER.sub("", unicodedata.normalize("NFKD", sign).casefold())
 
 
@@ -34,6 +36,11 @@ def masked(text: str, entries: tuple[str, ...]) -> str:
     if not entries:
         return text
     pieces = [_folded(sign) for sign in text]
+    last = ""
+    for place, piece in enumerate(pieces):
+        if piece == last == " ":
+            pieces[place] = ""
+        last = piece or last
     folded, origins = "".join(pieces), [place for place, piece in enumerate(pieces) for _ in piece]
 
     def joined(place: int) -> bool:

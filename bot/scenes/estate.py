@@ -56,9 +56,8 @@ async def set_safety(house: House, server: Server, log_channel_id: int | None, m
 
 
 async def block_words(house: House, server_id: int, typed: str) -> Rules:
-    entries = {
-        entry.casefold(): entry for each in re.split(r"[,，、\n]", typed) if stem(entry := " ".join(each.split()))
-    }
+    cells = (" ".join(each.split()).strip('"“” ') for each in re.split(r"[,，、;；\t\n]", typed))
+    entries = {entry.casefold(): entry for entry in cells if stem(entry)}
     if len(entries) > MOST_BLOCKED_WORDS:
         raise SoireeError(f"A server can block {MOST_BLOCKED_WORDS:,} words. Use `*`, as in `darn*`, to cover several.")
     return await set_rules(house, server_id, blocked_words=tuple(entries.values()))

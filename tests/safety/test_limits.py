@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from bot.domain.blocked_words import MASK, masked
 from bot.domain.salon import State
+from bot.scenes import estate
 from bot.scenes.safety import boundaries
 from tests.support.party import Answer
 from tests.support.safety import dms, keep_log, logged, restrict
-from tests.support.scene import KIT, Scene
+from tests.support.scene import KIT, SERVER, Scene
 
 
 async def test_the_x_card_stops_the_scene_and_names_nobody(party):
@@ -107,6 +108,8 @@ async def test_blocked_words_are_masked_with_no_further_call(party):
         ("ｄａｒｎ", "darn", MASK),
         ("goshdarn it", "*darn", f"{MASK} it"),
         ("你这个笨蛋啊", "笨蛋", f"你这个{MASK}啊"),
+        ("ne’er do", "ne'er", f"{MASK} do"),
+        ("blast * \n it", "blast it", MASK),
         ("a.c abc", "a.c", f"{MASK} abc"),
     ],
 )
@@ -129,3 +132,8 @@ async def test_an_old_dm_cannot_be_edited_into_a_mature_campaign(party):
     await party.env.settle()
 
     assert "Upstairs." not in await party.prompt("Mira")
+
+
+@pytest.mark.parametrize("typed", ["darn*;blast it", "darn*\tblast it", '"darn*","blast it"\n'])
+async def test_blocked_words_can_come_from_a_spreadsheet(house, typed):
+    assert (await estate.block_words(house, SERVER, typed)).blocked_words == ("darn*", "blast it")
