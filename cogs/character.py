@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
@@ -227,6 +227,14 @@ async def _delete(interaction: Interaction, character_id: str) -> None:
     character = await _get(interaction, character_id)
     await seating.retire(Visit.of(interaction).house, character)
     await redraw(interaction, f"{plain(character.name)} is deleted.")
+
+
+def extend(bot: commands.Bot, *further: app_commands.Command[Any, ..., None]) -> None:
+    """For other cogs' commands that belong under /character."""
+    group = bot.tree.get_command("character")
+    assert isinstance(group, app_commands.Group), "cogs are loaded in the order of their names"
+    for command in further:
+        group.add_command(command)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -13,6 +13,8 @@ from bot.scenes import chats
 from bot.scenes.host import listed, plain
 from bot.scenes.roles import Role
 
+from .character import extend
+
 
 @suggestions.guarded
 async def _partners(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -78,6 +80,4 @@ async def open_to_chat(interaction: Interaction, character: str, opened: bool = 
 
 async def setup(bot: commands.Bot) -> None:
     bot.tree.add_command(chat)
-    group = bot.tree.get_command("character")
-    assert isinstance(group, app_commands.Group), "cogs are loaded in the order of their names"
-    group.add_command(open_to_chat)
+    extend(bot, open_to_chat)

@@ -21,6 +21,8 @@ from bot.generators.quill import writers
 from bot.generators.sources import Source
 from bot.scenes.roles import Role
 
+from .character import extend
+
 _GM = needs(Role.GM)
 _PICTURES = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".avif", ".bmp"}
 _PROFILE = "The model that writes; the default voice otherwise"
@@ -184,7 +186,4 @@ async def _read(visit: Visit, file: discord.Attachment) -> Source:
 
 
 async def setup(bot: commands.Bot) -> None:
-    group = bot.tree.get_command("character")
-    assert isinstance(group, app_commands.Group), "cogs are loaded in the order of their names"
-    for command in _COMMANDS:
-        group.add_command(command)
+    extend(bot, *_COMMANDS)

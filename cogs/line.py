@@ -53,10 +53,7 @@ class LineCommands(commands.GroupCog, name="line", description="Change or look i
         """Take anyone's line out of the story for good"""
         visit, target = Visit.of(interaction), message_id(message)
         await defer(interaction)
-        if target is None:
-            line = await revisions.character_line(visit.house, visit.salon, None)
-        else:
-            line = await revisions.line_at(visit.house, visit.salon, target)
+        line = await revisions.line_meant(visit.house, visit.salon, target)
         removed = await revisions.strike(visit.house, visit.salon, line)
         text = f"{plain(line.speaker)}'s line is struck."
         await answer(interaction, text if removed else f"{text} I need Manage Messages to remove its message too.")

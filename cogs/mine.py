@@ -19,6 +19,8 @@ from bot.scenes.host import listed, plain
 from bot.scenes.roles import Role
 from bot.storage import submissions
 
+from .character import extend
+
 _FIELDS = {"description": "Description", "personality": "Personality", "scenario": "Scenario", "first_mes": "Greeting"}
 
 
@@ -129,6 +131,4 @@ async def _decide(interaction: Interaction, submission_id: str, approve: str) ->
 
 async def setup(bot: commands.Bot) -> None:
     await bot.add_cog(MineCommands())
-    group = bot.tree.get_command("character")
-    assert isinstance(group, app_commands.Group), "cogs are loaded in the order of their names"
-    group.add_command(show_submissions)
+    extend(bot, show_submissions)

@@ -40,12 +40,7 @@ async def report(
     """Report a line to the moderators, who get a copy"""
     visit, target = Visit.of(interaction), message_id(message)
     if whisper is None:
-        find = (
-            revisions.line_at(visit.house, visit.salon, target)
-            if target
-            else revisions.character_line(visit.house, visit.salon, None)
-        )
-        await _send(interaction, await find, reason or "")
+        await _send(interaction, await revisions.line_meant(visit.house, visit.salon, target or None), reason or "")
         return
     for line in await reviewing.told_to(visit.house, visit.salon, visit.person):
         if str(line.id) == whisper.strip():

@@ -4,6 +4,7 @@ import pytest
 import stamina
 from hypothesis import settings
 
+from tests.support.party import party_at
 from tests.support.scene import house_at
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -14,6 +15,12 @@ settings.load_profile("seeded")
 async def house(tmp_path):
     async with house_at(tmp_path) as house:
         yield house
+
+
+@pytest.fixture
+async def party(tmp_path):
+    async with party_at(tmp_path) as party:
+        yield party
 
 
 @pytest.fixture

@@ -63,12 +63,12 @@ def incoming(message: discord.Message, member: discord.Member | None = None) -> 
         said_at=message.created_at,
         reply_to=message.reference.message_id if message.reference else None,
         pings=tuple(f"@{user.display_name}" for user in others),
-        author=partial(_author, message, member),
+        author=partial(author_of, message, member),
         enclosures=partial(_enclosures, message),
     )
 
 
-async def _author(message: discord.Message, member: discord.Member | None) -> Person:
+async def author_of(message: discord.Message, member: discord.Member | None) -> Person:
     if member := member or await member_of(message):
         return person_of(member, member.guild_permissions, message.channel)
     return Person(account_id=message.author.id, server_id=0, name=message.author.display_name)

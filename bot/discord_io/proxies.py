@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from importlib.metadata import version
 
 import aiohttp
@@ -19,7 +20,7 @@ from bot.scenes.intake import Incoming
 from bot.storage import messages, players, salons
 
 from . import readers
-from .incoming import incoming, is_from_player
+from .incoming import author_of, incoming, is_from_player
 
 PLURALKIT, TUPPERBOX = 466378653216014359, 431544605209788416
 PAIRED_WITHIN = timedelta(seconds=15)
@@ -79,17 +80,11 @@ class Proxies:
 
     def reread(self, message: discord.Message, account_id: int | None) -> Incoming:
         """An edit, with the rights of the account that the message was traced to."""
-        said, guild = self.read(message), message.guild
-
-        async def sender() -> Person:
-            member = await readers.member(guild, account_id) if guild and account_id else None
-            return await incoming(message, member).author()
-
-        return said._replace(author=sender) if said.proxied else said
+        said = self.read(message)
+        return said._replace(author=partial(_sender, message, account_id)) if said.proxied else said
 
     async def _traced(self, message: discord.Message, salon_id: int) -> Incoming | None:
         """With its real sender's account. None if it may be the words of someone who sits out."""
-        assert message.guild, "a Salon is in a server"
         said, originals = self.read(message), self._originals[message.channel.id]
         if message.application_id == PLURALKIT and (record := await self._look_up(message.id)):
             account_id, original_id = record
@@ -104,9 +99,11 @@ class Proxies:
         if original:
             original.copy_id = message.id
             said = said._replace(reply_to=said.reply_to or incoming(original.message).reply_to)
-        author = original.message.author if original else await readers.member(message.guild, account_id)
-        rights = incoming(message, author).author if isinstance(author, discord.Member) else said.author
-        return said._replace(account_id=account_id, replaces=replaces, author=rights)
+            if isinstance(member := original.message.author, discord.Member):
+                said = said._replace(author=partial(author_of, message, member))
+        else:
+            said = said._replace(author=partial(_sender, message, account_id))
+        return said._replace(account_id=account_id, replaces=replaces)
 
     async def close(self) -> None:
         if self._session:
@@ -146,3 +143,8 @@ class Proxies:
         except (aiohttp.ClientError, TimeoutError, ValueError, KeyError, TypeError):
             pass  # Pairing by text may still tell.
         return None
+
+
+async def _sender(repost: discord.Message, account_id: int | None) -> Person:
+    member = await readers.member(repost.guild, account_id) if repost.guild and account_id else None
+    return await author_of(repost, member)

@@ -26,11 +26,12 @@ async def show(interaction: Interaction, by: By, count: int) -> None:
     """A manager sees the whole server; another GM, their own campaigns."""
     visit = Visit.of(interaction)
     house, server, person = visit.house, visit.server, visit.person
-    own = [each.id for each in await campaigns.of_server(house.db, server.id) if person.account_id in each.gm_ids]
     noon = house.clock().astimezone(server.zone).replace(hour=12)
     days = [noon - timedelta(days=back) for back in reversed(range(count))]
     spans = [(since.timestamp(), until.timestamp()) for since, until in (today(day, server.zone) for day in days)]
-    scope = None if person.manages_server else own
+    scope = None
+    if not person.manages_server:
+        scope = [each.id for each in await campaigns.of_server(house.db, server.id) if person.account_id in each.gm_ids]
     daily = await usage.totals(house.db, server.id, "day", spans, scope)
     if not daily:
         await answer(interaction, f"No model has been called in the last {count} days.")

@@ -81,6 +81,11 @@ class Line(Noun):
     """The Concierge routes the answers to it."""
 
     @property
+    def is_movement(self) -> bool:
+        """The Host's own word of an arrival or the like, which nobody at the table said."""
+        return self.kind == Kind.HOST and self.way == Way.ALOUD
+
+    @property
     def proxy(self) -> str:
         return self.speaker if self.proxied else ""
 

@@ -1,8 +1,9 @@
 """Getting an answer: bounded retries, a shorter prompt when it was too long, then the fallback profile."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from itertools import repeat
+from typing import Any, TypeVar
 
 import stamina
 
@@ -22,6 +23,7 @@ LONGEST_WAIT = 60
 SHRUNK_FOR = 100
 """Calls after which the full context is tried again, since one oddly dense text may have caused the error."""
 
+T = TypeVar("T")
 Compose = Callable[[Profile, int], Request]
 """Writes the request for a profile, within this many tokens of context."""
 
@@ -38,6 +40,16 @@ def _wait(error: BaseException) -> bool | float:
     if not error.retry_after:
         return True
     return error.retry_after if error.retry_after <= LONGEST_WAIT else False
+
+
+async def with_or_without(schema: dict[str, Any], ask: Callable[[dict[str, Any] | None], Awaitable[T]]) -> T:
+    """Some servers know no structured output."""
+    try:
+        return await ask(schema)
+    except ModelFailure as failure:
+        if failure.fault != Fault.REJECTED:
+            raise
+        return await ask(None)
 
 
 class Models:

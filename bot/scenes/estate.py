@@ -39,9 +39,8 @@ async def set_rules(house: House, server_id: int, **changes: Any) -> Rules:
         given = {name: value for name, value in changes.items() if value is not None}
         rules = Rules.model_validate((await servers.get(tx, server_id)).rules.model_dump() | given)
         await servers.change(tx, server_id, rules=rules.model_dump_json())
-        running = await salons.of_server(tx, server_id)
     # A round may be waiting for a quota that has now been raised.
-    for salon in running if "daily_answers" in given else ():
+    for salon in await salons.of_server(house.db, server_id) if "daily_answers" in given else ():
         conductor.wake(house, salon.id)
     return rules
 

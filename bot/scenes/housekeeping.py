@@ -53,7 +53,7 @@ async def _forget_before(house: House, server_id: int, moment: float) -> None:
         async with house.db.transaction() as tx:
             await erasures.blank(tx, server_id, line_ids, posts_too=False)
     async with house.db.transaction() as tx:
-        await erasures.drop_informs_before(tx, server_id, moment)
+        await erasures.drop_informs_and_flags_before(tx, server_id, moment)
     if forgot:
         await privacy.carry_on(house, server_id)
 

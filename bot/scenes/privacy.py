@@ -15,7 +15,7 @@ from bot.storage import dossier, erasures, players, salons, submissions
 from bot.storage.erasures import Erasure
 from bot.turns import floor as floors
 
-from . import conductor, cues, seating, staff
+from . import conductor, cues, own_characters, seating, staff
 from .house import House
 
 SCRUBBED_AT_ONCE = 128 << 20
@@ -36,8 +36,7 @@ async def export(house: House, person: Person) -> bytes:
     """A zip file."""
     cues.claim_request(house, person)
     stored = await dossier.of_account(house.db, person.server_id, person.account_id)
-    own = await submissions.owned_by(house.db, person.server_id, person.account_id)
-    waiting = await submissions.waiting(house.db, person.server_id, person.account_id)
+    own, waiting = await own_characters.of_player(house, person)
     cards = [await submissions.file_of(house.db, each.id) for each in waiting]
     return await asyncio.to_thread(_packed, stored, [house.cast.folder(each) for each in own], cards)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.domain.errors import SoireeError
-from bot.domain.line import GAME_MASTER, TABLE, Kind, Line, Post, Way
+from bot.domain.line import GAME_MASTER, TABLE, Kind, Line, Post
 from bot.domain.people import Person
 from bot.domain.salon import Salon
 from bot.storage import confidences, dispatches, informs, lines, messages, salons, turns, views
@@ -36,6 +36,11 @@ async def character_line(house: House, salon: Salon, message_id: int | None) -> 
     if line.kind != Kind.CHARACTER:
         raise SoireeError("That works on a character's line. Players edit or delete their own messages as usual.")
     return line
+
+
+async def line_meant(house: House, salon: Salon, message_id: int | None) -> Line:
+    """Anyone's; with no message, the latest that a character said."""
+    return await (character_line(house, salon, None) if message_id is None else line_at(house, salon, message_id))
 
 
 async def part_at(db: Reader, line: Line, message_id: int) -> str:
@@ -111,7 +116,7 @@ async def to_rewind(house: House, salon: Salon, count: int, keep_message_id: int
 async def _rewindable(house: House, salon: Salon, *, after: int = 0, through: int = views.LATEST) -> list[Line]:
     """Arrivals and departures stay, since the seats do."""
     span = await views.latest(house.db, TABLE, salon.id, 2 * LONGEST_REWIND, after=after, through=through)
-    return [line for line in span if line.kind != Kind.HOST or line.way != Way.ALOUD]
+    return [line for line in span if not line.is_movement]
 
 
 async def rewind(house: House, salon: Salon, first_id: int, last_id: int) -> None:

@@ -42,14 +42,18 @@ def check_standing(standing: Standing) -> None:
         raise NotAllowed(_SITTING_OUT[standing])
 
 
+def _check_not_barred(person: Person, salon: Salon) -> None:
+    if person.account_id in salon.barred_ids:
+        check_standing(Standing.BARRED)
+
+
 def carries(person: Person, salon: Salon, character_id: int) -> bool:
     seat = salon.seat_of(character_id)
     return runs(person, salon.server, salon.campaign) or bool(seat and seat.courier_id == person.account_id)
 
 
 def check_carries(person: Person, salon: Salon, character_id: int) -> None:
-    if person.account_id in salon.barred_ids:
-        check_standing(Standing.BARRED)
+    _check_not_barred(person, salon)
     if not carries(person, salon, character_id):
         raise NotAllowed(
             "That is for this character's courier, or a game master of the campaign. The turn still waits."
@@ -72,8 +76,7 @@ def check(role: Role, person: Person, server: Server, salon: Salon | None) -> No
         case Role.READER:
             return
         case Role.PLAYER:
-            if person.account_id in salon.barred_ids:
-                check_standing(Standing.BARRED)
+            _check_not_barred(person, salon)
             held, needs = person.writes, "someone who can write in this channel"
         case Role.MODERATOR:
             held = person.moderates or runs(person, server, salon.campaign)

@@ -86,7 +86,7 @@ async def forget_prompts(tx: Transaction, server_id: int) -> None:
     )
 
 
-async def drop_informs_before(tx: Transaction, server_id: int, moment: float) -> None:
+async def drop_informs_and_flags_before(tx: Transaction, server_id: int, moment: float) -> None:
     await tx.run(
         """UPDATE informs SET text = '', addressee = '', withdrawn = 1 WHERE server_id = ? AND given_at < ?
             AND text != '' AND id NOT IN (SELECT inform_id FROM informs_owed)""",
@@ -133,7 +133,7 @@ async def finish(tx: Transaction, erasure: Erasure) -> None:
 
 
 async def purge(db: Database, server_id: int) -> None:
-    """Every row of a server. Its own goes last, so that a purge that is cut short is taken up again."""
+    """Every row of a server, in one transaction."""
     tables = await db.rows(
         """SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
         WHERE t.type = 'table' AND c.name = 'server_id'"""

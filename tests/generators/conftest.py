@@ -1,13 +1,6 @@
 import pytest
 
 from tests.support.author import Author
-from tests.support.party import party_at
-
-
-@pytest.fixture
-async def party(tmp_path):
-    async with party_at(tmp_path) as party:
-        yield party
 
 
 @pytest.fixture

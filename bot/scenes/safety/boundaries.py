@@ -2,7 +2,7 @@
 
 from bot.domain.base import name_key
 from bot.domain.errors import SoireeError
-from bot.domain.line import TABLE, Kind, Offer, Way
+from bot.domain.line import TABLE, Offer
 from bot.domain.people import Person
 from bot.domain.prose import is_blank
 from bot.domain.salon import Salon, State
@@ -89,11 +89,7 @@ async def x_card(house: House, salon: Salon, person: Person, typed: str) -> None
             await _keep(tx, salon, person, topic, is_veil=False)
         about = f" The topic to avoid: **{host.plain(salon.server.masked(topic))}**." if topic else ""
         text = f"**The X-card is on the table.**{about} The Salon is paused until a game master or moderator lifts it."
-        said = [
-            each
-            for each in await views.latest(tx, TABLE, salon.id, 25)
-            if each.kind != Kind.HOST or each.way != Way.ALOUD
-        ]
+        said = [each for each in await views.latest(tx, TABLE, salon.id, 25) if not each.is_movement]
         offer = Offer(kind="strike", subject_id=said[-1].id if said else 0, ping_ids=gm_ids)
         called = f" {host.mentions(gm_ids)}" if gm_ids else ""
         await host.notice(house, tx, salon.id, text + called, offer, quoting=person.account_id if topic else None)

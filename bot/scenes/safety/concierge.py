@@ -12,8 +12,9 @@ from bot.domain.safety import FOR_ADULTS, Concern, Flag, Mode, objectionable
 from bot.domain.salon import Salon
 from bot.domain.spending import Bill
 from bot.llm import classifier
-from bot.llm.failures import Fault, ModelFailure
+from bot.llm.failures import ModelFailure
 from bot.llm.profiles import CONCIERGE, Profile
+from bot.llm.retries import with_or_without
 from bot.prompting.wording import render
 from bot.storage import salons
 from bot.storage.database import Transaction
@@ -82,17 +83,12 @@ async def classify(house: House, salon: Salon, text: str) -> frozenset[Concern]:
     profiles, found = house.profiles.chain(CONCIERGE), set[Concern]()
     for piece in split_text(text, min(LONGEST_PIECE, *(each.context_tokens // 2 for each in profiles))):
         ask = partial(_ask, house, profiles, piece, house.bill(salon, "concierge"))
-        try:
-            found |= await ask(classifier.SCHEMA)
-        except ModelFailure as failure:
-            if failure.fault != Fault.REJECTED:
-                raise
-            found |= await ask(None)  # Some servers know no structured output.
+        found |= await with_or_without(classifier.SCHEMA, ask)
     house.verdicts[digest(text)] = verdict = frozenset(found)
     return verdict
 
 
-def request_for(text: str, schema: dict[str, Any] | None, profile: Profile, _: int) -> Request:
+def _compose(text: str, schema: dict[str, Any] | None, profile: Profile, _: int) -> Request:
     rules = Message(role="system", text=render("concierge", concerns=render("parts/concerns")))
     messages = (rules, Message(role="user", text=text))
     return Request(messages=messages, max_tokens=ANSWER_TOKENS + profile.reasoning_tokens, json_schema=schema)
@@ -101,7 +97,7 @@ def request_for(text: str, schema: dict[str, Any] | None, profile: Profile, _: i
 async def _ask(
     house: House, profiles: list[Profile], text: str, bill: Bill, schema: dict[str, Any] | None
 ) -> frozenset[Concern]:
-    answer = await house.models.ask(profiles, partial(request_for, text, schema), bill)
+    answer = await house.models.ask(profiles, partial(_compose, text, schema), bill)
     return classifier.read(answer.completion.text)
 
 
@@ -131,14 +127,15 @@ async def note_blocked(house: House, tx: Transaction, salon: Salon, speaker: str
         text="",
         settled=True,
     )
-    await logbook.raise_flag(house, tx, salon, flag, f"The Concierge took out a line by {author_of(flag)}: {MINORS}.")
+    await logbook.raise_flag(house, tx, salon, flag, f"The Concierge took out {described(flag)}: {MINORS}.")
 
 
 async def flag(house: House, tx: Transaction, salon: Salon, found: Flag) -> None:
-    what = "a private line" if found.private else f"a line by {author_of(found)}"
     verb = "holds" if found.withheld else "flags"
-    await logbook.raise_flag(house, tx, salon, found, f"The Concierge {verb} {what}: {found.reason}.")
+    await logbook.raise_flag(house, tx, salon, found, f"The Concierge {verb} {described(found)}: {found.reason}.")
 
 
-def author_of(flag: Flag) -> str:
-    return f"<@{flag.account_id}>" if flag.account_id else "a character"
+def described(flag: Flag) -> str:
+    """For the log, which does not say whose a private line is."""
+    author = f"<@{flag.account_id}>" if flag.account_id else "a character"
+    return "a private line" if flag.private else f"a line by {author}"

@@ -24,7 +24,7 @@ async def told_to(house: House, salon: Salon, person: Person) -> list[Line]:
 async def report(house: House, salon: Salon, person: Person, line: Line, reason: str) -> None:
     cues.claim_request(house, person)
     flag = rounds.flag_for(house, line, " ".join(reason.split()), reporter_id=person.account_id)
-    what = "a private line" if line.private else f"a line by {concierge.author_of(flag)}"
+    what = concierge.described(flag)
     async with house.db.transaction() as tx:
         if not await logbook.raise_flag(house, tx, salon, flag, f"<@{person.account_id}> reports {what}."):
             raise SoireeError("You have already reported that line, and the moderators have it.")

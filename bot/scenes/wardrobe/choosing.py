@@ -14,8 +14,8 @@ from bot.domain.request import Message, Request, clip
 from bot.domain.salon import Salon, Seat
 from bot.domain.wardrobe import MOST_ITEMS, Item
 from bot.llm.cleaning import strip_reasoning
-from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile
+from bot.llm.retries import with_or_without
 from bot.prompting import limits
 from bot.prompting.brief import fill
 from bot.prompting.wording import render
@@ -58,12 +58,7 @@ async def choose(house: House, salon: Salon, figure: Figure) -> Attire:
     }
     about = {heading: fill(text, sheet, seed=salon.id) for heading, text in about.items()}
     ask = partial(house.models.ask, profiles, bill=house.bill(salon, "green room", figure.character_id))
-    try:
-        answer = await ask(partial(_compose, figure, about, _SCHEMA))
-    except ModelFailure as failure:
-        if failure.fault != Fault.REJECTED:
-            raise
-        answer = await ask(partial(_compose, figure, about, None))  # Some servers know no structured output.
+    answer = await with_or_without(_SCHEMA, lambda schema: ask(partial(_compose, figure, about, schema)))
     attire = figure.closet.together(await asyncio.to_thread(read_choice, answer.completion.text, figure.closet))
     if answer.completion.cut_off or not attire:
         raise SoireeError("The model named no whole outfit from the wardrobe.")
