@@ -14,8 +14,7 @@ EVERYWHERE = 0
 
 
 _STANDING = """CASE
-    WHEN EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = {account})
-        OR (SELECT unattended FROM salons WHERE id = :salon) THEN 'onlooker'
+    WHEN EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = {account}) THEN 'onlooker'
     WHEN EXISTS (SELECT 1 FROM sanctions WHERE server_id = :server AND account_id = {account}
         AND campaign_id IN (0, (SELECT campaign_id FROM salons WHERE id = :salon))) THEN 'barred'
     WHEN (SELECT json_extract(rules, '$.join_by_click') FROM servers WHERE id = :server)
@@ -38,7 +37,8 @@ class AtTable(NamedTuple):
 async def at_table(db: Reader, server_id: int, salon_id: int, account_id: int) -> AtTable:
     """One query, since every message begins with it."""
     [row] = await db.rows(
-        f"""SELECT {_STANDING.format(account=":account")},
+        f"""SELECT iif((SELECT unattended FROM salons WHERE id = :salon), 'onlooker',
+                {_STANDING.format(account=":account")}),
             (SELECT name FROM personas WHERE server_id = :server AND account_id = :account
                 AND campaign_id IN (0, (SELECT campaign_id FROM salons WHERE id = :salon))
             ORDER BY campaign_id DESC LIMIT 1),

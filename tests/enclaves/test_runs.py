@@ -10,9 +10,11 @@ from bot.enclaves import founding, orders
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile
 from bot.scenes import cues, running
+from bot.storage import confidences
+from tests.support.confidences import open_to_questions, told, written_call
 from tests.support.enclave import PRICED, Enclave, estate_at
 from tests.support.model import ScriptedModel, Slow
-from tests.support.scene import GM, KIT, Channels, Clock
+from tests.support.scene import GM, KIT, Channels, Clock, Scene
 
 DOWN = ModelFailure(Fault.TIMEOUT, "The provider did not answer.")
 
@@ -25,6 +27,20 @@ async def test_the_cast_has_the_topic_and_hears_no_onlooker(house):
 
     assert len(room.lines) == 3
     assert "The ferry is late." in room.prompt and "psst" not in room.prompt
+
+
+async def test_a_letter_to_a_player_of_the_campaign_waits_in_their_inbox(house):
+    room = await Enclave.create(house)
+    salon = await room.salon()
+    table = await Scene.open(house, "Cato", channel_id=200, campaign=salon.campaign.name)
+    await table.say(KIT, "Good evening.")
+    await open_to_questions(table, "Tam")  # With nobody off the scene, no letter is offered.
+    house.model.says(f"Hm. {written_call('send_letter', to='Kit', message='Come to the mill.')}")
+    await room.turns(2)
+
+    inbox = await confidences.inbox(house.db, KIT.account_id, salon.server.id)
+    assert [line.text for line in inbox] == ["Come to the mill."]
+    assert told(room, KIT) == ""
 
 
 async def test_posts_keep_their_gap_and_a_long_reply_counts_as_several(house):
