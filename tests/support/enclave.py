@@ -1,6 +1,5 @@
 """Enclaves with no Discord behind them, on a clock that moves only when a test says so."""
 
-from contextlib import asynccontextmanager
 from datetime import timedelta
 
 from bot.characters.cards import blank_card
@@ -22,13 +21,14 @@ async def _everyone(server_id):
     return True
 
 
-@asynccontextmanager
-async def estate_at(home, **options):
-    async with house_at(home, **options) as house:
-        house.director = Steward(house, lambda salon_id: None)
-        house.timetable = Timetable(house, _everyone)
-        house.workers.wake_in = lambda seconds, key, job: None  # Real timers would ring at any moment.
-        yield house
+def _furnish(house):
+    house.director = Steward(house, lambda salon_id: None)
+    house.timetable = Timetable(house, _everyone)
+    house.workers.wake_in = lambda seconds, key, job: None  # Real timers would ring at any moment.
+
+
+def estate_at(home, **options):
+    return house_at(home, furnish=_furnish, **options)
 
 
 class Enclave(Scene):

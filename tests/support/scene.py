@@ -99,13 +99,17 @@ class Clock:
 
 
 @asynccontextmanager
-async def house_at(home, *, model=None, channels=None, clock=None, caps=None, profiles=None, seed=0, embedder=None):
-    """Pass the same model and channels again to restart."""
+async def house_at(
+    home, *, model=None, channels=None, clock=None, caps=None, profiles=None, seed=0, embedder=None, furnish=None
+):
+    """Pass the same model and channels again to restart. `furnish` has the house before unfinished work resumes."""
     profiles = Profiles([Profile(name="default", model="scripted")] if profiles is None else profiles)
     model = model or ScriptedModel()
     async with open_database(home) as db:
         house = House(db, home, profiles, model, caps or Caps(), clock or Clock(), Random(seed), embedder)
         house.delivery, house.model = channels or Channels(), model
+        if furnish:
+            furnish(house)
         await running.recover(house)
         try:
             yield house
