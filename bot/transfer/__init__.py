@@ -1,0 +1,1 @@
+"""Bringing a campaign in, and taking it out."""
