@@ -6,14 +6,13 @@ from discord.ext import commands
 
 from bot.discord_io import channels, controls, suggestions, threads
 from bot.discord_io.answers import Interaction, answer, defer, redraw, shortened
+from bot.discord_io.groups import extend
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import Character
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.scenes import chats
 from bot.scenes.host import listed, plain
 from bot.scenes.roles import Role
-
-from .character import extend
 
 
 @suggestions.guarded
@@ -80,4 +79,4 @@ async def open_to_chat(interaction: Interaction, character: str, opened: bool = 
 
 async def setup(bot: commands.Bot) -> None:
     bot.tree.add_command(chat)
-    extend(bot, open_to_chat)
+    extend(bot, "character", open_to_chat)

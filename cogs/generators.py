@@ -13,6 +13,7 @@ from bot.characters import portraits
 from bot.discord_io import controls, draft_desk, suggestions, uploads
 from bot.discord_io.answers import Interaction, defer
 from bot.discord_io.controls import text_box
+from bot.discord_io.groups import extend
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import MAX_NAME
 from bot.domain.draft import Commission, Generator
@@ -20,8 +21,6 @@ from bot.generators import commissions, external, sources
 from bot.generators.quill import writers
 from bot.generators.sources import Source
 from bot.scenes.roles import Role
-
-from .character import extend
 
 _GM = needs(Role.GM)
 _PICTURES = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".avif", ".bmp"}
@@ -186,4 +185,4 @@ async def _read(visit: Visit, file: discord.Attachment) -> Source:
 
 
 async def setup(bot: commands.Bot) -> None:
-    extend(bot, *_COMMANDS)
+    extend(bot, "character", *_COMMANDS)

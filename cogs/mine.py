@@ -12,14 +12,13 @@ from bot.characters.cards import read_card
 from bot.discord_io import controls, suggestions, uploads
 from bot.discord_io.answers import Interaction, answer, defer, redraw, shortened
 from bot.discord_io.controls import text_box
+from bot.discord_io.groups import extend
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import MAX_NAME
 from bot.scenes import own_characters
 from bot.scenes.host import listed, plain
 from bot.scenes.roles import Role
 from bot.storage import submissions
-
-from .character import extend
 
 _FIELDS = {"description": "Description", "personality": "Personality", "scenario": "Scenario", "first_mes": "Greeting"}
 
@@ -131,4 +130,4 @@ async def _decide(interaction: Interaction, submission_id: str, approve: str) ->
 
 async def setup(bot: commands.Bot) -> None:
     await bot.add_cog(MineCommands())
-    extend(bot, show_submissions)
+    extend(bot, "character", show_submissions)

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from .errors import plain_errors
+
 
 def evaluate(
     profile: Annotated[str | None, typer.Option(help="The voice to test.", show_default="the default voice")] = None,
@@ -15,13 +17,8 @@ def evaluate(
     ] = False,
 ) -> None:
     """Measure what the safeguards do for your model. It shows the cost first."""
-    from bot.domain.errors import SoireeError
-
     from .examination import Options, run_eval
     from .settings import load_settings
 
-    try:
+    with plain_errors():
         run_eval(load_settings(), Options(profile, judge, runs, yes, beside_bot))
-    except SoireeError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(1) from None

@@ -1,12 +1,11 @@
 """The `soiree` command. What is slow to import is imported by the command that needs it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+from .errors import plain_errors
 from .evaluate import evaluate
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -32,7 +31,7 @@ def run() -> None:
     from .first_run import complete_settings, wants_demo
     from .settings import load_settings
 
-    with _plain_errors():
+    with plain_errors():
         settings = load_settings()
         if wants_demo(settings):
             run_demo(settings)
@@ -53,19 +52,8 @@ def demo(
     from .demo import run_demo
     from .settings import load_settings
 
-    with _plain_errors():
+    with plain_errors():
         run_demo(load_settings(), port=port, browser=browser)
 
 
 app.command("eval")(evaluate)
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    from bot.domain.errors import SoireeError
-
-    try:
-        yield
-    except SoireeError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(1) from None

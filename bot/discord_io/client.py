@@ -18,7 +18,7 @@ from bot.scenes import incidents, running
 from bot.scenes.delivery import Undeliverable
 from bot.scenes.house import House
 
-from . import controls
+from . import controls, groups
 from .answers import Interaction
 from .delivery import DiscordDelivery
 from .direct_messages import DirectMessages
@@ -63,6 +63,7 @@ class Soiree(commands.AutoShardedBot):
         await self.add_cog(DirectMessages(self, self.house, self.patrons))
         for module in pkgutil.iter_modules(import_module(COGS).__path__):
             await import_module(f"{COGS}.{module.name}").setup(self)
+        groups.complete(self)
         await self.tree.sync()
         await self.timetable.wind()
 

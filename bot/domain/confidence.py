@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from pydantic import SerializeAsAny
+
 from .base import Noun
 from .character import Character
+from .deeds import Deed
 from .line import Audience, Way
 from .wardrobe import Change
 
@@ -53,6 +56,7 @@ class Speech(Noun):
     text: str
     """Empty if it passed, or only whispered."""
     confidences: tuple[Confidence, ...] = ()
+    deeds: tuple[SerializeAsAny[Deed], ...] = ()
     change: Change | None = None
     """Of clothes. It counts only with a line that is said aloud."""
     follows: int | None = None

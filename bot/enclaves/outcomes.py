@@ -48,7 +48,7 @@ def _is_lasting(error: Exception | None) -> bool:
 async def _count(tx: Transaction, run: Run, reply: Reply) -> None:
     """A pass counts as a turn. One who only whispered has not passed."""
     speech, answer = reply.speech, reply.answer
-    acted, speaker_id = bool(speech.text or speech.confidences), speech.speaker.character_id
+    acted, speaker_id = bool(speech.text or speech.confidences or speech.deeds), speech.speaker.character_id
     await runs.change(
         tx,
         run.id,

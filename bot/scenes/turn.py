@@ -22,9 +22,8 @@ from bot.turns.order import Move
 from bot.turns.table import Table
 
 from . import briefing, host, incidents
-from .confidences import saving
 from .house import House
-from .speaking import holding, replying
+from .speaking import deeds, holding, replying
 from .speaking.replying import Reply
 
 QUIET_AFTER_FAILURE = timedelta(minutes=10)
@@ -56,7 +55,7 @@ async def save(house: House, tx: Transaction, brief: Brief, reply: Reply) -> Non
     if reply.is_held:
         await holding.hold(house, tx, brief, reply)
     else:
-        await saving.say(house, tx, salon, speech)
+        await deeds.save(house, tx, salon, speech)
     own_window = not speech.replaces and not (brief.answering and brief.answering.way == Way.QUESTION)
     if own_window and brief.lines and brief.lines[0].id != brief.seat.window_from:
         await salons.move_window(tx, salon.id, brief.seat.character.id, brief.lines[0].id)

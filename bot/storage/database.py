@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from bot.domain.errors import SoireeError
 
-from .migrate import migrate
+from .migrate import MIGRATIONS, migrate
 
 Values = Sequence[Any] | Mapping[str, Any]
 T = TypeVar("T")
@@ -135,13 +135,7 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
                 f"Another Soirée is running on {home}. Stop it first, or give this one its own SOIREE_HOME."
             ) from None
 
-        async def connect(pragmas: str) -> Connection:
-            opener = partial(sqlite3.connect, home / "soiree.db", isolation_level="IMMEDIATE", cached_statements=256)
-            await stack.enter_async_context(connection := Connection(opener, iter_chunk_size=64))
-            connection.row_factory = sqlite3.Row
-            await connection.executescript(pragmas)
-            return connection
-
+        connect = partial(_connect, stack, home)
         try:
             writer = await connect(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
@@ -149,8 +143,37 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
             )
             await migrate(writer)
         except sqlite3.DatabaseError as error:
-            raise SoireeError(
-                f"{home / 'soiree.db'} cannot be opened ({error}). Check the disk and the folder's owner, "
-                "or put back a copy of the file."
-            ) from None
+            raise _unreadable(home, error) from None
         yield Database(writer, [await connect("PRAGMA query_only = ON;") for _ in range(READERS)])
+
+
+@asynccontextmanager
+async def read_database(home: Path) -> AsyncIterator[Database]:
+    """For a command that may run beside the bot. It sees the house as it stood when it began, and cannot write."""
+    if not (home / "soiree.db").is_file():
+        raise SoireeError(f"There is no database in {home}. Check SOIREE_HOME, or start the bot once.")
+    async with AsyncExitStack() as stack:
+        try:
+            reader = await _connect(stack, home, "PRAGMA query_only = ON; BEGIN;")
+            [(version,)] = await reader.execute_fetchall("PRAGMA user_version")
+        except sqlite3.DatabaseError as error:
+            raise _unreadable(home, error) from None
+        if version != len(MIGRATIONS):
+            advice = "Upgrade Soirée to open it" if version > len(MIGRATIONS) else "Start the bot once to upgrade it"
+            raise SoireeError(f"This data folder was written by another version of Soirée. {advice}.")
+        yield Database(reader, [reader])
+
+
+async def _connect(stack: AsyncExitStack, home: Path, pragmas: str) -> Connection:
+    opener = partial(sqlite3.connect, home / "soiree.db", isolation_level="IMMEDIATE", cached_statements=256)
+    await stack.enter_async_context(connection := Connection(opener, iter_chunk_size=64))
+    connection.row_factory = sqlite3.Row
+    await connection.executescript(pragmas)
+    return connection
+
+
+def _unreadable(home: Path, error: sqlite3.DatabaseError) -> SoireeError:
+    return SoireeError(
+        f"{home / 'soiree.db'} cannot be opened ({error}). Check the disk and the folder's owner, "
+        "or put back a copy of the file."
+    )

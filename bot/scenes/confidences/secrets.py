@@ -10,7 +10,7 @@ from bot.storage import confidences, flags, held, informs, salons, views
 from .. import conductor, host, roles
 from ..house import House
 from ..safety import concierge
-from . import saving
+from ..speaking import deeds
 from .phrasing import heading
 
 
@@ -64,7 +64,7 @@ async def decide(house: House, salon: Salon, turn_id: int, *, post: bool) -> Non
                 raise SoireeError(f"{speech.speaker.name} is no longer in the scene. Seat them again, or drop it.")
             if flagged:
                 concierge.pardon(house, speech.text, *(each.text for each in speech.confidences))
-            await saving.say(house, tx, salon, speech.model_copy(update={"follows": None}))
+            await deeds.save(house, tx, salon, speech.model_copy(update={"follows": None}))
             if reply.secret_id:
                 await confidences.release(tx, reply.secret_id)
     await conductor.proceed(house, salon.id)

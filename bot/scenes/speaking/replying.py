@@ -102,6 +102,7 @@ async def _guarded(
         speaker=toolbox.caller,
         text=text,
         confidences=confidences,
+        deeds=tuple(toolbox.deeds),
         change=toolbox.change,
         follows=brief.lines[-1].id if brief.lines else None,
         replaces=replaces,

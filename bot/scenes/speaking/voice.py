@@ -53,7 +53,7 @@ async def draft(house: House, brief: Brief, bill: Bill, toolbox: Toolbox) -> Dra
             was_corrected |= to_mend
             told = Round(answer.completion.as_message(), tuple(result.text for result in results))
             brief = replace(brief, rounds=(*brief.rounds, told))
-        elif text or cleaned.passed or toolbox.confidences:
+        elif text or cleaned.passed or toolbox.confidences or toolbox.deeds:
             return Draft(text, tuple(toolbox.confidences), answer)
         elif brief.second_try or calls:
             raise SoireeError(_why_empty(answer.completion, called=bool(calls)))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.domain.asides import defuse
 from bot.domain.confidence import Confidence, Party
+from bot.domain.deeds import Deed
 from bot.domain.errors import SoireeError
 from bot.domain.line import Way
 from bot.domain.wardrobe import Change
@@ -43,6 +44,7 @@ class Bench:
         here = {party.character_id for party in (self.caller, *cast)}
         self.away = [Party(name=c.name, character_id=c.id) for c in brief.salon.campaign.opened if c.id not in here]
         self.confidences: list[Confidence] = []
+        self.deeds: list[Deed] = []
         self.change: Change | None = None
 
     def _labels(self, player: Party) -> tuple[str, ...]:
@@ -76,3 +78,6 @@ class Spec(NamedTuple):
     run: Callable[..., Awaitable[Result]]
     """Takes the bench, then the fields. A `SoireeError` is told to the model."""
     works_unoffered: bool = False
+    optional: tuple[str, ...] = ()
+    """Further texts, which `run` takes by name if they are given."""
+    destructive: bool = False
