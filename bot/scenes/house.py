@@ -54,6 +54,7 @@ class House:
         embedder: Embedder | None = None,
     ) -> None:
         self.db, self.profiles, self.caps, self.clock, self.chance = db, profiles, caps, clock, chance
+        self.home = home
         self.cast = Cast(db, home / "vaults")
         self.lore = Library(db, self.cast)
         self.models = Models(Gate(db, provider, clock))

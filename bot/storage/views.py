@@ -59,6 +59,23 @@ async def latest(
     return await _lines(db, viewer, salon_id, rest, after=after, through=through, count=count)
 
 
+async def onwards(db: Reader, viewer: Viewer, salon_id: int, count: int, *, after: int, through: int) -> list[Line]:
+    """The oldest lines in a span, for reading a Salon page by page."""
+    rest = "l.id > :after AND l.id <= :through ORDER BY l.id LIMIT :count"
+    return await _lines(db, viewer, salon_id, rest, after=after, through=through, count=count)
+
+
+async def speakers(db: Reader, viewer: Viewer, salon_id: int) -> list[dict[str, Any]]:
+    """Who speaks in a view, how much and when, in order of first appearance."""
+    rows = await db.rows(
+        f"""SELECT l.speaker AS name, l.kind, l.character_id, count(*) AS lines, NOT min(l.private) AS in_public,
+            min(l.said_at) AS first_at, max(l.said_at) AS last_at, max(l.id) AS last_id
+        FROM lines l WHERE {_IN_VIEW} GROUP BY 1, 2, 3 ORDER BY min(l.id)""",
+        eyes(viewer) | {"salon": salon_id},
+    )
+    return [dict(row) for row in rows]
+
+
 async def count(db: Reader, viewer: Viewer, salon_id: int, *, after: int, through: int) -> int:
     [row] = await db.rows(
         f"SELECT count(*) FROM lines l WHERE {_IN_VIEW} AND l.id > :after AND l.id <= :through",
