@@ -38,16 +38,20 @@ async def look_up_application(token: str) -> Application:
     # Soirée has no use for voice, and these two warnings would land in the middle of the questions.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     async with discord.Client(intents=discord.Intents.none()) as client:
-        try:
-            await client.login(token)
-        except discord.LoginFailure:
-            raise SoireeError(
-                "Discord does not know this token. Use Reset Token on the application's Bot page: "
-                "the client secret and the public key are other things."
-            ) from None
-        except (discord.HTTPException, aiohttp.ClientError, OSError):
-            raise SoireeError("Discord could not be reached. Check this machine's connection.") from None
-        application = client.application or await client.application_info()
+        return await log_in(client, token)
+
+
+async def log_in(client: discord.Client, token: str) -> Application:
+    try:
+        await client.login(token)
+    except discord.LoginFailure:
+        raise SoireeError(
+            "Discord does not know this token. Use Reset Token on the application's Bot page: "
+            "the client secret and the public key are other things."
+        ) from None
+    except (discord.HTTPException, aiohttp.ClientError, OSError):
+        raise SoireeError("Discord could not be reached. Check this machine's connection.") from None
+    application = client.application or await client.application_info()
     # The "limited" flag is the switch itself; the other is granted after Discord's review.
     flags = application.flags
     return Application(

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from .doctor import doctor
 from .errors import plain_errors
 from .evaluate import evaluate
 
@@ -56,4 +57,5 @@ def demo(
         run_demo(load_settings(), port=port, browser=browser)
 
 
+app.command()(doctor)
 app.command("eval")(evaluate)

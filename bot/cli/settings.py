@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.domain.errors import BrokenFile, SoireeError
@@ -27,6 +27,8 @@ _ADVICE = {
     "servers": "must be server IDs with commas or spaces between them (right-click a server, then Copy Server ID)",
     "proxy_bots": "must be application IDs with commas or spaces between them",
     "keep_days": "must be a whole number of days, such as 365, or 0 to keep lines for good",
+    "health_port": "must be a port's number, such as 9464, or 0 for none",
+    "log_format": "must be text or json",
     "log_level": "must be DEBUG, INFO, WARNING, ERROR or CRITICAL",
 }
 
@@ -64,6 +66,9 @@ class Settings(BaseSettings):
     keep_days: int = Field(default=0, ge=0)
     """The longest that any server's lines are kept; 0 is for good."""
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
+    log_format: Annotated[Literal["text", "json"], BeforeValidator(lambda word: word.strip().lower())] = "text"
+    health_port: int = Field(default=0, ge=0, le=65535)
+    """On loopback; 0 is none."""
 
     @property
     def env_file(self) -> Path:

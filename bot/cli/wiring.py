@@ -3,7 +3,7 @@
 import gc
 import logging
 import os
-from contextlib import aclosing
+from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
 from random import Random
 
 import aiohttp
@@ -34,7 +34,7 @@ def serve(settings: Settings) -> None:
     prepare_home(settings)
     # SQLite's scratch files hold the story too, and only the data folder is asked to be encrypted.
     os.environ["SQLITE_TMPDIR"] = str(settings.home)
-    start_log(settings.log_level)
+    start_log(settings.log_level, as_json=settings.log_format == "json")
     run_until_stopped(_serve(settings))
 
 
@@ -46,11 +46,19 @@ async def _serve(settings: Settings) -> None:
         await provider.warm_up(profiles)
         embedder = _start_embedder(settings)
         house = House(db, settings.home, profiles, provider, settings.caps, discord.utils.utcnow, Random(), embedder)
-        async with Soiree(house, settings.servers, settings.proxy_bots) as client:
+        async with Soiree(house, settings.servers, settings.proxy_bots) as client, _health(client, settings):
             # What start-up made lives for ever, and the collector would walk all of it again and again.
             gc.freeze()
             with chores.on_schedule(house):
                 await _connect(client, settings)
+
+
+def _health(client: Soiree, settings: Settings) -> AbstractAsyncContextManager[None]:
+    if not settings.health_port:
+        return nullcontext()
+    from .health import serving
+
+    return serving(client, settings.home, settings.health_port)
 
 
 def _start_embedder(settings: Settings) -> LocalModel | None:

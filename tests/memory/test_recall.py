@@ -425,6 +425,7 @@ async def test_a_model_that_cannot_be_fetched_is_reported_and_words_serve(scene,
         raise ConnectionError
 
     monkeypatch.setattr(local_model, "_open", unreachable)
+    monkeypatch.setattr(local_model, "RETRY_AFTER", [86_400])  # Not while other tests run.
     monkeypatch.setattr(local_model.os, "environ", dict(local_model.os.environ))
     model = LocalModel("some/model", tmp_path)
     await asyncio.to_thread(model.start().join)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+RETRY_AFTER = (60, 300, 1800, 3600)
+"""Seconds. The last is repeated."""
 _QUIET = {
     "ORT_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -28,18 +30,21 @@ class LocalModel:
     def __init__(self, name: str, folder: Path) -> None:
         self.name, self._folder = name, folder
         self._model: TextEmbedding | None = None
+        # The libraries read these as they are imported. ONNX Runtime would otherwise report to Microsoft.
+        os.environ.update(_QUIET)
 
     @property
     def ready(self) -> bool:
         return self._model is not None
 
     def start(self) -> threading.Thread:
-        # The libraries read these as they are imported. ONNX Runtime would otherwise report to Microsoft.
-        os.environ.update(_QUIET)
-        # A daemon, so that a slow download never holds up the shutdown.
-        loading = threading.Thread(target=self._load, name="embedding model", daemon=True)
-        loading.start()
-        return loading
+        return self._load_in(0, failures=0)
+
+    def is_at_hand(self) -> bool:
+        """Whether it loads with no download. Blocks."""
+        with suppress(Exception):
+            return bool(_open(self.name, self._folder, download=False))
+        return False
 
     def embed(self, text: str) -> Floats:
         assert self._model, "callers ask whether it is ready"
@@ -47,21 +52,30 @@ class LocalModel:
         [vector] = self._model.embed([text], batch_size=1)
         return np.asarray(vector, np.float32)
 
-    def _load(self) -> None:
+    def _load_in(self, seconds: float, failures: int) -> threading.Thread:
+        loading = threading.Timer(seconds, self._load, [failures])
+        loading.daemon = True  # So that a slow download never holds up the shutdown.
+        loading.start()
+        return loading
+
+    def _load(self, failures: int) -> None:
         try:
             self._model = _open(self.name, self._folder)
         except Exception as error:
+            wait = RETRY_AFTER[min(failures, len(RETRY_AFTER) - 1)]
             log.warning(
-                "The embedding model %s could not be loaded (%s), so recall goes by words alone until the next start. "
-                "Check SOIREE_EMBEDDING_MODEL, and that this machine reaches Hugging Face.",
+                "The embedding model %s could not be loaded (%s), so recall goes by words alone. "
+                "The next try is in %d s. Check SOIREE_EMBEDDING_MODEL, and that this machine reaches Hugging Face.",
                 self.name,
                 type(error).__name__,
+                wait,
             )
+            self._load_in(wait, failures + 1)
         else:
             log.info("Recall now goes by meaning too, with %s.", self.name)
 
 
-def _open(name: str, folder: Path) -> "TextEmbedding":
+def _open(name: str, folder: Path, *, download: bool = True) -> "TextEmbedding":
     # These take most of a second and 100 MB to import.
     import onnxruntime
     from fastembed import TextEmbedding
@@ -79,7 +93,7 @@ def _open(name: str, folder: Path) -> "TextEmbedding":
 
     with suppress(Exception):  # It is not here yet, or only in part.
         return opened(offline=True)
-    return opened(offline=False)
+    return opened(offline=not download)
 
 
 def _source(name: str) -> tuple[str, list[str]]:
