@@ -78,7 +78,7 @@ class Brief:
     def labels(self) -> Labels:
         return Labels(self.lines, self.cast_names)
 
-    @property
+    @cached_property
     def user(self) -> str:
         players = self.labels.players
         alone = len({account_id for account_id, _ in players}) == 1

@@ -54,15 +54,15 @@ def recalled(
 
 def _chosen(recollection: Recollection, zone: tzinfo, room: int) -> tuple[list[Memory], list[Quote]]:
     """Memories have a share, quotes the rest, and then memories whatever quotes did not need."""
-    memories: list[Memory] = []
+    memories: dict[int, Memory] = {}
     quotes: list[Quote] = []
     spent = 0
 
     def remember(wanted: Iterable[Memory], limit: int) -> None:
         nonlocal spent
         for memory in wanted:
-            if memory not in memories and spent + (cost := estimate_tokens(memory.text)) <= limit:
-                memories.append(memory)
+            if memory.id not in memories and spent + (cost := estimate_tokens(memory.text)) <= limit:
+                memories[memory.id] = memory
                 spent += cost
 
     remember((memory for memory in recollection.memories if memory.pinned), room * PINNED_TOKENS // RECALL_TOKENS)
@@ -79,7 +79,7 @@ def _chosen(recollection: Recollection, zone: tzinfo, room: int) -> tuple[list[M
             days.add(day)
             spent += cost
     remember(recollection.memories, room)
-    return sorted(memories, key=lambda memory: (not memory.pinned, memory.id)), quotes
+    return sorted(memories.values(), key=lambda memory: (not memory.pinned, memory.id)), quotes
 
 
 def _day(quote: Quote, zone: tzinfo) -> str:

@@ -65,6 +65,8 @@ async def hear(house: House, server_id: int, salon_id: int, message: Incoming) -
     name = message.name if message.proxied else persona or message.name
     speaker = Party(name=name, account_id=message.account_id, proxied=message.proxied)
     text, details, enclosures = await _read(house, salon_id, message, template)
+    if details["speaks"]:
+        house.recall.expect(salon_id, text)
     replaced = await messages.line_from(house.db, salon_id, message.replaces) if message.replaces else None
     if carina.may_be_typed(text) and await _ask(house, salon_id, message, speaker, text, replaced):
         return

@@ -253,6 +253,18 @@ async def whisper(scene, text):
     await write(scene, text, audience=Audience(public=False, character_ids={mira.id}, account_ids={KIT.account_id}))
 
 
+async def test_a_line_is_embedded_once_though_that_begins_before_its_turn(scene):
+    embedder = Thesaurus()
+    scene.house.recall = Recall(scene.house.db, embedder)
+    await write(scene, "The ferry leaves at dawn.")
+    await time_passes(scene)
+    await asked(scene, "how is the weather?")
+    embedder.asked.clear()
+
+    assert "The ferry leaves at dawn." in await asked(scene, "which vessel?")
+    assert embedder.asked.count(", which vessel?") == 1
+
+
 @pytest.mark.parametrize(("embedder", "question"), [(None, "which ferry?"), (Thesaurus(), "which vessel?")])
 async def test_a_private_line_is_recalled_by_its_audience_alone(scene, embedder, question):
     scene.house.recall = Recall(scene.house.db, embedder)

@@ -1,10 +1,13 @@
 """A text's meaning as a vector of single bytes, a quarter the size of the model's own."""
 
+import asyncio
 from collections.abc import Sequence
-from functools import lru_cache
+from contextlib import suppress
+from threading import Condition
 from typing import Protocol
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
@@ -27,11 +30,19 @@ class Meanings:
         self._embedder = embedder
         self.model = embedder.name if embedder else ""
         # A line is wanted as a query, perhaps by several characters, and then for the index.
-        self.of = lru_cache(maxsize=512)(self._embed)
+        # With the condition, a thread that wants a vector waits for the one that is already making it.
+        self.of = cached(LRUCache[object, bytes](512), condition=Condition())(self._embed)
 
     @property
     def ready(self) -> bool:
         return self._embedder is not None and self._embedder.ready
+
+    def begin(self, text: str) -> None:
+        def prepare() -> None:
+            with suppress(Exception):  # Whoever needs the vector meets the fault again.
+                self.of(text)
+
+        asyncio.get_running_loop().run_in_executor(None, prepare)
 
     def blend(self, texts: Sequence[tuple[str, float]]) -> Floats:
         """The direction of several texts, each with its weight."""

@@ -31,11 +31,12 @@ class Query(NamedTuple):
     """To embed, with their weights."""
     subjects: frozenset[str]
     """Speakers who are spoken of, whose own words are likely to be wanted."""
+    speakers: frozenset[str]
 
 
 def query_for(lines: Sequence[Line], character_id: int, own_names: Collection[str]) -> Query:
     """Back to the character's own last line; and past it when there is little else, as on a nudge."""
-    speakers = {*own_names, *(line.speaker for line in lines)}
+    speakers = frozenset((*own_names, *(line.speaker for line in lines)))
     names = {term for speaker in speakers for term in terms(speaker)}
     weights: dict[str, float] = {}
     texts: list[tuple[str, float]] = []
@@ -57,15 +58,16 @@ def query_for(lines: Sequence[Line], character_id: int, own_names: Collection[st
         for term in sorted(found, key=len)[::-1]:
             weights.setdefault(term, weight)
         if set(found) - names:
-            start, stop = spans(text)[-1]
-            texts.append((_without(text[start:stop], speakers), weight))
+            texts.append((gist(text, speakers), weight))
             weight *= FADING
-    return Query(dict(list(weights.items())[:MOST_TERMS]), texts[:MOST_EMBEDDED], subjects)
+    return Query(dict(list(weights.items())[:MOST_TERMS]), texts[:MOST_EMBEDDED], subjects, speakers)
 
 
-def _without(text: str, names: Collection[str]) -> str:
-    """A name sways a small model more than all that is said of it, and the words find names well enough."""
-    return regex.sub(r"\b\L<names>\b(?:['’]s)?", "", text, names=sorted(names))
+def gist(text: str, names: Collection[str]) -> str:
+    """What is embedded of a line: its last passage, with no names, which sway a small model more than all else."""
+    text = text[-LONGEST_READ:]
+    start, stop = (spans(text) or [(0, 0)])[-1]
+    return regex.sub(r"\b\L<names>\b(?:['’]s)?", "", text[start:stop], names=sorted(names))
 
 
 def _spoken_of(text: str, names: Collection[str]) -> frozenset[str]:

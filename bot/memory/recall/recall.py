@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
+from cachetools import LRUCache
+
 from bot.domain.line import Line, Viewer
 from bot.domain.memory import Memory
 from bot.prompting.recollection import Quote, Recollection
@@ -17,7 +19,7 @@ from .catalogue import Catalogues
 from .embedding import Embedder, Floats, Meanings, Vectors
 from .indexer import Indexer
 from .passages import spans
-from .query import query_for
+from .query import gist, query_for
 from .ranking import Search
 from .terms import terms
 
@@ -30,6 +32,7 @@ MATCHES_READ = 1000
 """Shared among a query's terms. A quarter of the campaign's size is added."""
 RANKED_IN_PLACE = 5000
 """Up to this many passages, ranking is over sooner than a thread would be woken."""
+SALONS_KEPT = 2048
 
 
 class Recall:
@@ -39,6 +42,13 @@ class Recall:
         self._catalogues = Catalogues(db, self._meanings.model)
         self._books = Books(db, self._meanings.model)
         self._indexer = Indexer(db, self._meanings, self._catalogues)
+        self._speakers: LRUCache[int, frozenset[str]] = LRUCache(SALONS_KEPT)
+        """By Salon, as of its last search."""
+
+    def expect(self, salon_id: int, text: str) -> None:
+        """A line's meaning is the slowest part of its search, so that is begun while the line is still being saved."""
+        if self._meanings.ready and (speakers := self._speakers.get(salon_id)):
+            self._meanings.begin(gist(text, speakers))
 
     async def index(self, salon_id: int) -> None:
         """Bring the index of the Salon's campaign up to date."""
@@ -64,6 +74,8 @@ class Recall:
             return Recollection()
 
         viewer, query = Viewer(character_id=character_id), query_for(window, character_id, names)
+        if window:
+            self._speakers[window[-1].salon_id] = query.speakers
         most = (MATCHES_READ + len(rows) // 4) // max(len(query.terms), 1)
         (direction, cosines), leads = await asyncio.gather(
             self._compare(query.texts, catalogue.vectors),
