@@ -1,14 +1,14 @@
 """The baseline: one model call on the last 25 lines and one webhook post, with no storage, memory or checks."""
 
 import os
-from collections import deque
+from collections import defaultdict, deque
 
 import discord
 import litellm
 
 client = discord.Client(intents=discord.Intents.default() | discord.Intents(message_content=True))
 system = {"role": "system", "content": os.environ["BENCH_SHEET"]}
-lines = deque(maxlen=25)
+history = defaultdict(lambda: deque(maxlen=25))
 webhooks = {}
 
 
@@ -21,6 +21,7 @@ async def on_ready():
 async def on_message(message):
     if message.author.bot:
         return
+    lines = history[message.channel.id]
     lines.append({"role": "user", "content": message.content})
     response = await litellm.acompletion(os.environ["SOIREE_MODEL"], [system, *lines])
     reply = response.choices[0].message.content

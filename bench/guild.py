@@ -33,11 +33,16 @@ class Guild:
         self.id = snowflake()
         self.bot, self.owner, self.player = _user("Soiree", bot=True), _user("Gwen"), _user("Pat")
         self.room, self.spare_room = self._channel("drawing-room"), self._channel("library")
+        self.rooms = [self.room, self.spare_room]
         self.history = defaultdict(lambda: deque(maxlen=HISTORY))
         self.webhooks, self.files = {}, {}
 
     def _channel(self, name):
         return {"id": snowflake(), "guild_id": self.id, "type": 0, "name": name, "position": 0}
+
+    def add_room(self):
+        self.rooms.append(room := self._channel(f"room-{len(self.rooms)}"))
+        return room
 
     def payload(self):
         return {
@@ -46,7 +51,7 @@ class Guild:
             "owner_id": self.owner["id"],
             "unavailable": False,
             "roles": [{"id": self.id, "name": "@everyone", "permissions": ALL_PERMISSIONS, "position": 0}],
-            "channels": [self.room, self.spare_room],
+            "channels": self.rooms,
             "members": [self.member(self.bot)],
             "member_count": 3,
         }
@@ -80,8 +85,8 @@ class Guild:
         self.history[channel_id].append(message := self.message(channel_id, author, body, **extra))
         return message
 
-    def post_as_player(self, text):
-        return self.post(self.room["id"], self.player, {"content": text}, member=self.member(self.player))
+    def post_as_player(self, text, room=None):
+        return self.post((room or self.room)["id"], self.player, {"content": text}, member=self.member(self.player))
 
     def post_by_webhook(self, hook_id, body):
         author = _user(body["username"], id=hook_id, bot=True)

@@ -104,8 +104,8 @@ class Stage:
 
 
 @asynccontextmanager
-async def staged(*, bare=False):
-    discord, model = DiscordServer(), ModelServer()
+async def staged(*, bare=False, discord=None, model=None):
+    discord, model = discord or DiscordServer(), model or ModelServer()
     application = web.Application(client_max_size=UPLOAD_LIMIT)
     application.add_routes([*discord.routes, *model.routes])
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.1)
