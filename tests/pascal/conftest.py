@@ -1,0 +1,3 @@
+from tests.confidences.conftest import scene
+
+__all__ = ["scene"]

@@ -1,0 +1,41 @@
+async def test_a_roll_is_posted_by_the_bot_itself_and_a_secret_one_is_not(party):
+    await party.open("Mira")
+    await party.run(party.kit, "roll", dice="1d1+2", reason="luck")
+    secret = await party.run(party.gm, "roll", dice="1d1+76", secret=True)
+
+    assert "**Kit** rolls 1d1 (**1**) + 2 = `3` for “luck”" in party.notices()
+    assert "`77`" in secret and "77`" not in party.notices() and not party.posts()
+    assert "`77`" in await party.run(party.gm, "whispers show")
+    assert "1 to 100 dice" in await party.run(party.kit, "roll", dice="1000000d1000000")
+    assert await party.suggest(party.kit, "roll", "dice", "co") == ["co", "coin"]
+
+
+async def test_a_game_master_chooses_who_may_roll(party):
+    await party.open("Mira")
+    trusted = party.guild.create_role("Trusted")
+    ada = party.member("Ada", trusted)
+    assert "That is for" in await party.run(party.kit, "dice settings", players="everyone")
+
+    await party.run(party.gm, "dice settings", role=trusted)
+    assert "Only game masters and" in await party.run(party.kit, "roll")
+    assert "Rolled" in await party.run(ada, "roll")
+
+    await party.run(party.gm, "dice settings", players="game masters")
+    assert "Only game masters roll" in await party.run(ada, "roll")
+    assert "Rolled" in await party.run(party.gm, "roll")
+
+
+async def test_a_game_master_keeps_state(party):
+    await party.open("Mira")
+    assert "no state yet" in await party.run(party.gm, "state show")
+    await party.run(party.gm, "state set", key="kit.health", value="7", scope="campaign")
+    await party.run(party.gm, "state set", key="weather", value="rain")
+    assert "set for the campaign" in await party.run(party.gm, "state set", key="kit.health", value="6")
+
+    shown = await party.run(party.gm, "state show")
+    assert shown.text == '**Scene**\n- weather: "rain"\n**Campaign**\n- kit: {"health": 6}'
+    assert await party.suggest(party.gm, "state clear", "key", "we") == ["weather"]
+    assert "cleared" in await party.run(party.gm, "state clear", key="weather")
+    assert "no such key" in await party.run(party.gm, "state clear", key="weather")
+    assert "A key looks like" in await party.run(party.gm, "state set", key="a..b", value="1")
+    assert "That is for" in await party.run(party.kit, "state show")
