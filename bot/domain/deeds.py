@@ -11,3 +11,9 @@ class Deed(Noun):
     model_config = ConfigDict(extra="allow")
 
     kind: str
+    words: str = ""
+    """What people will read of a model's own words. They are guarded with the reply."""
+
+    @property
+    def is_public(self) -> bool:
+        return True

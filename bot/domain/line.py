@@ -28,6 +28,8 @@ class Way(StrEnum):
     QUESTION = "question"
     """Carried by Carina: a question, or the answer to one."""
     ANNOUNCEMENT = "announcement"
+    ROLL = "roll"
+    """The Host's report of dice, a custom tool or a change of state."""
 
 
 class Audience(Noun):

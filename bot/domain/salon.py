@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from .base import Noun
 from .character import Character, Sheet, Subprompt
+from .dice import DiceRules
 from .people import Campaign, Server
 from .spending import Purse
 from .template import Template
@@ -87,6 +88,7 @@ class Pending(Noun):
     outfits: bool = False
     dispatches: bool = False
     lore: bool = False
+    state: bool = False
 
 
 class Salon(Noun):
@@ -125,6 +127,7 @@ class Salon(Noun):
     """The player whose chat it is."""
     barred_ids: frozenset[int] = frozenset()
     has_proxies: bool = False
+    dice: DiceRules = DiceRules()
 
     @property
     def template(self) -> Template:

@@ -9,7 +9,7 @@ from bot.domain.salon import Salon, Seat
 from bot.prompting.assembly import MOST_PICTURES
 from bot.prompting.brief import Brief
 from bot.prompting.transcript import WINDOW, window
-from bot.storage import chapters, confidences, informs, players, views
+from bot.storage import chapters, confidences, informs, players, rolls, views
 
 from .confidences import letters
 from .house import House
@@ -22,7 +22,7 @@ EARLIER_QUESTIONS = 12
 async def for_seat(
     house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sheet], replaced: Line | None = None
 ) -> Brief:
-    """To say a line anew, it is told what it knew then."""
+    """To say a line anew, it is told what it knew then, and what it rolled."""
     db, character_id = house.db, seat.character.id
     through = (replaced.follows or replaced.id - 1) if replaced else views.LATEST
     if replaced:
@@ -33,6 +33,8 @@ async def for_seat(
             await letters.read_out(house, salon, character_id)
     viewer = Viewer(character_id=character_id)
     lines = window(await views.latest(db, viewer, salon.id, 2 * WINDOW, through=through), seat.window_from)
+    if replaced:
+        lines = [*lines, *(each for each in await rolls.behind(db, viewer, replaced.id) if each.id > through)]
     accounts = {line.account_id for line in lines if line.kind == Kind.PLAYER and line.account_id}
     shown = [line.id for line in lines if line.pictures][-MOST_PICTURES:]
     others = (each.character.id for each in salon.present if each is not seat)

@@ -32,6 +32,7 @@ from .lore.library import Library
 from .workers import Workers
 
 INTERRUPTIONS_PER_MINUTE = 3
+ROLLS_PER_MINUTE = 20
 VERDICTS_KEPT = 4096
 STAFF_AT_ONCE = 8
 """Calls, so that a backlog does not use up the rate limit that a provider gives the voices too."""
@@ -66,6 +67,7 @@ class House:
         self.staff_progress = asyncio.Event()
         self.rate_limit = RateLimit(caps.rounds_per_minute)
         self.interruptions = RateLimit(INTERRUPTIONS_PER_MINUTE)
+        self.rolls = RateLimit(ROLLS_PER_MINUTE)
         self.x_cards = RateLimit(2, timedelta(minutes=10))
         self.requests = RateLimit(10, timedelta(minutes=10))
         """Reports, new limits, submissions and chats: what takes a moderator's or the table's attention."""

@@ -4,7 +4,7 @@ import logging
 from datetime import timedelta
 from functools import partial
 
-from bot.storage import erasures, flags, logbook, salons, sanctions, servers
+from bot.storage import erasures, flags, logbook, salons, sanctions, servers, state
 
 from . import privacy
 from .house import House
@@ -54,6 +54,7 @@ async def _forget_before(house: House, server_id: int, moment: float) -> None:
             await erasures.blank(tx, server_id, line_ids, posts_too=False)
     async with house.db.transaction() as tx:
         await erasures.drop_informs_and_flags_before(tx, server_id, moment)
+        await state.forget_words_before(tx, server_id, moment)
     if forgot:
         await privacy.carry_on(house, server_id)
 

@@ -13,6 +13,7 @@ _QUERIES = {
     "lines_and_veils": f"SELECT iif(is_veil, 'veil', 'line') AS kind, topic FROM boundaries WHERE {_THEIRS}",
     "informs": f"""SELECT datetime(given_at, 'unixepoch') AS given_at, addressee, text FROM informs
         WHERE {_THEIRS} AND text != ''""",
+    "state_set": f"SELECT datetime(at, 'unixepoch') AS at, tier, path, value FROM state_changes WHERE {_THEIRS}",
     "reports_made": """SELECT datetime(at, 'unixepoch') AS at, reason FROM flags
         WHERE server_id = :server AND reporter_id = :account""",
     "copies_kept_for_moderators": f"""SELECT datetime(at, 'unixepoch') AS at, text FROM flags

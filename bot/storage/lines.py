@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from bot.domain.line import Audience, Kind, Offer
+from bot.domain.line import GAME_MASTER, Audience, Kind, Offer
 from bot.domain.salon import Salon
 
-from . import audiences, confidences, flags, held, turns
+from . import audiences, confidences, flags, held, rolls, state, turns
 from .database import Transaction
 
 
@@ -89,6 +89,9 @@ async def take_offer(tx: Transaction, salon_id: int, line_id: int) -> Offer | No
 
 async def strike(tx: Transaction, line_id: int) -> None:
     """Take a line out of the story for good. Its row stays, so that catching up does not bring it back."""
+    for roll in await rolls.behind(tx, GAME_MASTER, line_id):
+        await strike(tx, roll.id)
+    await state.take_back(tx, line_id)
     await overwrite(tx, line_id, "", struck=True)
     for copy_id in await confidences.copies_of(tx, line_id):
         await overwrite(tx, copy_id, "", struck=True)

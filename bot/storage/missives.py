@@ -31,9 +31,13 @@ async def waiting(db: Reader, salon_id: int) -> list[Missive]:
 
 
 async def done(tx: Transaction, missive: Missive) -> None:
+    await spare(tx, missive.line.salon_id, missive.line.id, missive.account_id)
+
+
+async def spare(tx: Transaction, salon_id: int, line_id: int, account_id: int) -> None:
+    """They need not be sent it."""
     await tx.run(
-        "DELETE FROM missives WHERE salon_id = ? AND line_id = ? AND account_id = ?",
-        (missive.line.salon_id, missive.line.id, missive.account_id),
+        "DELETE FROM missives WHERE salon_id = ? AND line_id = ? AND account_id = ?", (salon_id, line_id, account_id)
     )
 
 

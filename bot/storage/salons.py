@@ -7,7 +7,7 @@ from typing import Any
 from bot.domain.line import Audience
 from bot.domain.salon import Place, Salon, Seat
 
-from . import audiences, campaigns, lore, wardrobe
+from . import audiences, campaigns, lore, state, wardrobe
 from .database import Reader, Transaction
 
 # One query, since every turn begins with it.
@@ -17,7 +17,7 @@ _SALON = f"""SELECT json_object(
     'opened_after', s.opened_after, 'safeguards', s.safeguards, 'own_template', json(s.template),
     'audience_id', s.audience_id, 'floor', json(s.floor), 'campaign', {campaigns.AS_JSON},
     'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id, 'for_adults', c.mature),
-    'mature', s.mature, 'owner_id', s.owner_id, 'has_proxies', s.has_proxies,
+    'mature', s.mature, 'owner_id', s.owner_id, 'has_proxies', s.has_proxies, 'dice', json(s.dice),
     'barred_ids', json((SELECT json_group_array(account_id) FROM sanctions
         WHERE server_id = s.server_id AND campaign_id IN (0, c.id))),
     'server', json_object(
@@ -41,6 +41,7 @@ _SALON = f"""SELECT json_object(
         'missives', EXISTS (SELECT 1 FROM missives WHERE salon_id = s.id),
         'dispatches', EXISTS (SELECT 1 FROM dispatches WHERE salon_id = s.id),
         'lore', {lore.IN_SALON},
+        'state', {state.IN_USE},
         'informs', EXISTS (SELECT 1 FROM informs_owed WHERE salon_id = s.id),
         'letters', EXISTS (SELECT 1 FROM letters WHERE campaign_id = s.campaign_id AND copy_id IS NULL)),
     'has_undelivered', EXISTS (SELECT 1 FROM outbox WHERE salon_id = s.id))

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 from bot.domain.confidence import Speech
 from bot.domain.deeds import Deed
+from bot.domain.dice import Roll
 from bot.domain.salon import Salon
 from bot.storage.database import Transaction
 
 from ..confidences import saving
 from ..house import House
+from ..pascal import reporting
 
 
 class Recorder(NamedTuple):
@@ -18,7 +20,9 @@ class Recorder(NamedTuple):
     after_line: bool = False
 
 
-RECORDERS: dict[str, Recorder] = {}
+RECORDERS: dict[str, Recorder] = {
+    "roll": Recorder(Roll, reporting.record),
+}
 """By the deed's kind."""
 
 

@@ -84,7 +84,8 @@ async def _guarded(
     house: House, brief: Brief, toolbox: Toolbox, draft: Draft, turn_id: int, replaces: int | None
 ) -> Reply:
     asked, in_private = brief.answering, _is_private(brief)
-    blown = None if in_private else await covers.check(house, brief, draft)
+    aloud = "\n\n".join(filter(None, (draft.text, *(deed.words for deed in toolbox.deeds if deed.is_public))))
+    blown = None if in_private else await covers.check(house, brief, draft._replace(text=aloud))
     masked = brief.salon.server.masked
     text = masked(draft.text)
     confidences = tuple(each.model_copy(update={"text": masked(each.text)}) for each in draft.confidences)
@@ -108,7 +109,8 @@ async def _guarded(
         replaces=replaces,
         answers=asked.id if asked else None,
     )
-    ruling = await concierge.screen(house, brief.salon, text, *(each.text for each in confidences))
+    further = (*(each.text for each in confidences), *(deed.words for deed in speech.deeds))
+    ruling = await concierge.screen(house, brief.salon, text, *further)
     if ruling.blocked:
         async with house.db.transaction() as tx:
             await concierge.note_blocked(house, tx, brief.salon, speech.speaker.name, None)
