@@ -7,7 +7,7 @@ from bot.domain.salon import State
 
 from .database import Reader
 
-_SPINES = """SELECT s.id, s.server_id, s.channel_id, s.state, c.name AS campaign, e.name AS enclave,
+_SPINES = """SELECT s.id, s.server_id, s.channel_id, s.state, c.name AS campaign, e.name,
     (SELECT said_at FROM lines WHERE salon_id = s.id AND text != '' AND kind != 'notice' AND NOT private
         ORDER BY id LIMIT 1) AS began_at
 FROM salons s JOIN campaigns c ON c.id = s.campaign_id LEFT JOIN enclaves e ON e.salon_id = s.id"""
@@ -21,7 +21,8 @@ class Spine(Noun):
     channel_id: int
     state: State
     campaign: str
-    enclave: str | None
+    name: str | None
+    """Its own, if it has one besides its channel's."""
     began_at: datetime | None
 
 
