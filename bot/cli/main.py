@@ -8,6 +8,7 @@ import typer
 from .doctor import doctor
 from .errors import plain_errors
 from .evaluate import evaluate
+from .transcript import transcript
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -59,3 +60,4 @@ def demo(
 
 app.command()(doctor)
 app.command("eval")(evaluate)
+app.command()(transcript)
