@@ -25,6 +25,7 @@ _TERMS = {
     "gap": "Seconds from one post to the next; 2.5 or more",
     "dear_only": "Leave cached tokens out of the count; on by default",
     "freshness": "Hours for which a missed run may still start; 12 by default",
+    "destructive": "Let them use tools that delete, such as delete_document; off by default",
 }
 _WHICH = "Which one, unless you are in its thread"
 
@@ -64,13 +65,14 @@ class EnclaveCommands(commands.GroupCog, name="enclave", description="Let charac
         gap: float | None = None,
         dear_only: bool | None = None,
         freshness: int | None = None,
+        destructive: bool | None = None,
     ) -> None:
         """Open a thread in which characters talk by themselves, now or on a schedule"""
         visit = Visit.of(interaction)
         enclave_threads.check_founder(visit)
         await defer(interaction)
         caps = _given(turns=turns, tokens=tokens, minutes=minutes, usd=usd, dear_only=dear_only)
-        terms = Terms.model_validate(caps | _given(cron=cron, gap=gap, freshness=freshness))
+        terms = Terms.model_validate(caps | _given(cron=cron, gap=gap, freshness=freshness, destructive=destructive))
         characters = await founding.named(visit.house, visit.server.id, cast)
         planned = await founding.plan(visit.house, visit.here, characters, topic, terms, profile)
         await enclave_threads.open_enclave(interaction, planned, private)
@@ -95,6 +97,7 @@ class EnclaveCommands(commands.GroupCog, name="enclave", description="Let charac
         gap: float | None = None,
         dear_only: bool | None = None,
         freshness: int | None = None,
+        destructive: bool | None = None,
         enclave: str | None = None,
     ) -> None:
         """Change the topic, the caps or the schedule. A cap of 0 is none, and the cron “off” is no schedule"""
@@ -102,7 +105,8 @@ class EnclaveCommands(commands.GroupCog, name="enclave", description="Let charac
         await defer(interaction)
         salon, topic = await pickers.meant(interaction, enclave), topic and founding.checked_topic(topic)
         caps = _given(turns=turns, tokens=tokens, minutes=minutes, usd=usd, dear_only=dear_only)
-        await founding.amend(house, salon, **caps, **_given(cron=cron, gap=gap, freshness=freshness))
+        rest = _given(cron=cron, gap=gap, freshness=freshness, destructive=destructive)
+        await founding.amend(house, salon, **caps, **rest)
         if topic:
             await beginning.set_scenario(house, salon, topic)
         await interaction.client.timetable.wind()

@@ -1,0 +1,1 @@
+"""Prospero: what a game master does with tools and documents."""
