@@ -139,6 +139,7 @@ def load_vault(folder: Path) -> Sheet:
     writings, found = read_writings(vault), read_portrait(vault)
     portrait = Portrait(path=found[0], digest=hashlib.sha256(found[1]).hexdigest()) if found else None
     rest = {"has_lore": any(map(vault.has, _LORE)), "wardrobe": wardrobe.read_wardrobe(vault)}
+    rest["has_pages"] = vault.has(KNOWLEDGE) or vault.has(CORE)
     return writings.sheet(portrait).model_copy(update=rest)
 
 

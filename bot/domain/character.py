@@ -60,6 +60,8 @@ class Sheet(Noun):
     portrait: Portrait | None = None
     has_lore: bool = False
     """Whether its vault holds a lorebook, knowledge or core notes."""
+    has_pages: bool = False
+    """Whether it holds either of the last two."""
     wardrobe: Wardrobe = Wardrobe()
 
     @property

@@ -31,6 +31,8 @@ class Terms(Noun):
     cron: str = ""
     freshness: int = 12
     """The hours for which a missed slot may still run."""
+    destructive: bool = False
+    """Whether the cast may have tools that delete, with nobody there to see it."""
 
     @property
     def caps(self) -> dict[Cap, float]:

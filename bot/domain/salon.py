@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from pydantic import Field
+
 from .base import Noun
 from .character import Character, Sheet, Subprompt
 from .dice import DiceRules
@@ -89,6 +91,10 @@ class Pending(Noun):
     dispatches: bool = False
     lore: bool = False
     state: bool = False
+    rememberers: frozenset[int] = frozenset()
+    """The seated characters that have memories here."""
+    writers: frozenset[int] = frozenset()
+    """Those that have, or lately had, documents."""
 
 
 class Salon(Noun):
@@ -128,6 +134,9 @@ class Salon(Noun):
     barred_ids: frozenset[int] = frozenset()
     has_proxies: bool = False
     dice: DiceRules = DiceRules()
+    tool_switches: dict[str, bool] = Field(default_factory=dict)
+    """What GMs have decided, by the tool's name."""
+    withholds_destructive: bool = False
 
     @property
     def template(self) -> Template:

@@ -43,6 +43,7 @@ def entry(salon: Salon, enclave: Enclave) -> str:
 async def card(db: Reader, salon: Salon, enclave: Enclave) -> str:
     bars = [_bar(enclave.run, enclave.terms, cap) for cap in enclave.terms.caps]
     cast = f"-# {listed(plain(seat.character.name) for seat in salon.present)}"
+    cast += ", who may use tools that delete" * enclave.terms.destructive
     return "\n".join(filter(None, [f"**{headline(salon, enclave)}**", *bars, await schedule(db, salon, enclave), cast]))
 
 

@@ -34,6 +34,10 @@ class Recollection(NamedTuple):
     memories: Sequence[Memory] = ()
     quotes: Sequence[Quote] = ()
 
+    @property
+    def source_ids(self) -> set[int]:
+        return {quote.line.id for quote in self.quotes}.union(*(memory.source_ids for memory in self.memories))
+
 
 def recalled(
     recollection: Recollection, window: Sequence[Line], cast_names: Iterable[str], zone: tzinfo, room: int

@@ -14,6 +14,7 @@ _QUERIES = {
     "informs": f"""SELECT datetime(given_at, 'unixepoch') AS given_at, addressee, text FROM informs
         WHERE {_THEIRS} AND text != ''""",
     "state_set": f"SELECT datetime(at, 'unixepoch') AS at, tier, path, value FROM state_changes WHERE {_THEIRS}",
+    "documents_written_by_hand": f"SELECT path, text FROM document_entries WHERE {_THEIRS}",
     "reports_made": """SELECT datetime(at, 'unixepoch') AS at, reason FROM flags
         WHERE server_id = :server AND reporter_id = :account""",
     "copies_kept_for_moderators": f"""SELECT datetime(at, 'unixepoch') AS at, text FROM flags

@@ -93,6 +93,7 @@ async def drop_informs_and_flags_before(tx: Transaction, server_id: int, moment:
         (server_id, moment),
     )
     await tx.run("DELETE FROM flags WHERE server_id = ? AND at < ?", (server_id, moment))
+    await tx.run("DELETE FROM document_entries WHERE server_id = ? AND written_at < ?", (server_id, moment))
 
 
 async def finish(tx: Transaction, erasure: Erasure) -> None:

@@ -34,6 +34,8 @@ _SALON = f"""SELECT json_object(
         'id', id, 'kind', kind, 'character_id', character_id, 'account_id', account_id, 'line_id', line_id,
         'hint', hint, 'by_courier', by_courier)) FROM (SELECT * FROM cues WHERE salon_id = s.id ORDER BY id))),
     'feed_channel_id', s.feed_channel_id, 'unattended', s.unattended,
+    'tool_switches', json(s.tool_switches),
+    'withholds_destructive', EXISTS (SELECT 1 FROM enclaves WHERE salon_id = s.id AND NOT destructive),
     'purse', json((SELECT json_object('run_id', run_id, 'usd', usd) FROM enclaves WHERE salon_id = s.id AND run_id)),
     'pending', json_object(
         'outfits', {wardrobe.IN_USE},
@@ -42,6 +44,12 @@ _SALON = f"""SELECT json_object(
         'dispatches', EXISTS (SELECT 1 FROM dispatches WHERE salon_id = s.id),
         'lore', {lore.IN_SALON},
         'state', {state.IN_USE},
+        'rememberers', json((SELECT json_group_array(character_id) FROM seats t WHERE salon_id = s.id AND EXISTS (
+            SELECT 1 FROM memories WHERE character_id = t.character_id AND behind IS NULL AND campaign_id = c.id
+            UNION ALL SELECT 1 FROM memories
+            WHERE character_id = t.character_id AND behind IS NULL AND campaign_id IS NULL))),
+        'writers', json((SELECT json_group_array(character_id) FROM seats t WHERE salon_id = s.id AND EXISTS (
+            SELECT 1 FROM document_entries WHERE campaign_id = c.id AND character_id = t.character_id))),
         'informs', EXISTS (SELECT 1 FROM informs_owed WHERE salon_id = s.id),
         'letters', EXISTS (SELECT 1 FROM letters WHERE campaign_id = s.campaign_id AND copy_id IS NULL)),
     'has_undelivered', EXISTS (SELECT 1 FROM outbox WHERE salon_id = s.id))

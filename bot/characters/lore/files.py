@@ -31,11 +31,11 @@ def lore_files(folder: Path) -> list[LoreFile]:
     vault = Vault(folder)
     found = [(vault.path(LOREBOOK), Form.BOOK)] if vault.has(LOREBOOK) else []
     for name, form in _FOLDERS.items():
-        found += [(path, form) for path in _pages(vault.path(name))] if vault.has(name) else []
+        found += [(path, form) for path in pages_under(vault.path(name))] if vault.has(name) else []
     return [LoreFile(path, path.relative_to(folder).as_posix(), form, stamp_of(path)) for path, form in found]
 
 
-def _pages(directory: Path) -> Iterator[Path]:
+def pages_under(directory: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(directory):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):

@@ -127,6 +127,7 @@ def _is_stale(unanswered: Packet, brief: Brief) -> bool:
 async def _with_tools(carriage: Carriage) -> Brief:
     brief, sheets = await carriage.brief()
     toolbox = replying.toolbox_for(carriage.house, brief, sheets, None, carriage.dispatch.replaces)
+    toolbox.one_round = True
     return replace(brief, tools=toolbox.offered)
 
 

@@ -20,6 +20,7 @@ from bot.storage import lore, views
 from .. import host
 from ..house import House
 from .choosing import Choice, Shelf, choose, room_for_lore
+from .library import Source
 
 MOST_NEW_LINES = 8
 CORE_EVERY = 12
@@ -36,19 +37,25 @@ def owners_around(salon: Salon) -> list[Owner]:
     ]
 
 
-async def with_lore(house: House, brief: Brief) -> Brief:
+def _is_in_scene(brief: Brief) -> bool:
+    return not (brief.answering and brief.answering.way == Way.QUESTION)
+
+
+async def sources_for(house: House, brief: Brief) -> list[Source]:
     salon, character = brief.salon, brief.seat.character
     # The Salon's flag speaks only for those who have a seat there.
     any_attached = salon.pending.lore or not salon.seat_of(character.id)
-    if not (any_attached or brief.sheet.has_lore):
-        return brief
-    in_scene = not (brief.answering and brief.answering.way == Way.QUESTION)
     sources = await house.lore.in_vaults([character]) if brief.sheet.has_lore else []
     if any_attached:
-        around = (owner for owner in owners_around(salon) if in_scene or owner.scope != Scope.SALON)
+        around = (owner for owner in owners_around(salon) if _is_in_scene(brief) or owner.scope != Scope.SALON)
         sources += await house.lore.attached(salon.server.id, [Owner(Scope.CHARACTER, character.id), *around])
-    if not sources:
+    return sources
+
+
+async def with_lore(house: House, brief: Brief) -> Brief:
+    if not (sources := await sources_for(house, brief)):
         return brief
+    in_scene = _is_in_scene(brief)
     shelf = Shelf([await house.lore.contents(source) for source in sources])
     if shelf.has_faults and in_scene:
         await _report_fault(house, brief)

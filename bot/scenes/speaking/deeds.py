@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 from bot.domain.confidence import Speech
 from bot.domain.deeds import Deed
 from bot.domain.dice import Roll
+from bot.domain.document import Deleted, Written
 from bot.domain.salon import Salon
 from bot.storage.database import Transaction
 
 from ..confidences import saving
 from ..house import House
 from ..pascal import reporting
+from ..prospero import filing
 
 
 class Recorder(NamedTuple):
@@ -22,6 +24,8 @@ class Recorder(NamedTuple):
 
 RECORDERS: dict[str, Recorder] = {
     "roll": Recorder(Roll, reporting.record),
+    "document written": Recorder(Written, filing.write, after_line=True),
+    "document deleted": Recorder(Deleted, filing.delete, after_line=True),
 }
 """By the deed's kind."""
 

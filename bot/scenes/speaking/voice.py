@@ -17,11 +17,13 @@ from bot.llm.profiles import Profile
 from bot.llm.retries import Answer
 from bot.prompting.assembly import compose
 from bot.prompting.brief import Brief, Round
+from bot.prompting.wording import render
 
 from .. import ooc
 from ..house import House
 from .toolbox import Toolbox
 from .tools import TOOLS
+from .tools.bench import Result
 
 TOOL_ROUNDS = 5
 
@@ -51,12 +53,14 @@ async def draft(house: House, brief: Brief, bill: Bill, toolbox: Toolbox) -> Dra
         line_to_come = wants_line and not (text or cleaned.passed)
         if (to_mend or line_to_come or any(r.must_be_read for r in results)) and len(brief.rounds) < TOOL_ROUNDS:
             was_corrected |= to_mend
-            told = Round(answer.completion.as_message(), tuple(result.text for result in results))
-            brief = replace(brief, rounds=(*brief.rounds, told))
+            reports = [result.text for result in results]
+            if len(brief.rounds) == TOOL_ROUNDS - 1:
+                reports.append(render("tools", say="last round"))
+            brief = replace(brief, rounds=(*brief.rounds, Round(answer.completion.as_message(), tuple(reports))))
         elif text or cleaned.passed or toolbox.confidences or toolbox.deeds:
             return Draft(text, tuple(toolbox.confidences), answer)
         elif brief.second_try or calls:
-            raise SoireeError(_why_empty(answer.completion, called=bool(calls)))
+            raise SoireeError(_why_empty(answer.completion, results, len(brief.rounds)))
         else:
             brief = replace(brief, second_try=True)
 
@@ -69,7 +73,7 @@ def _profile_for(house: House, brief: Brief) -> str | None:
 
 async def carried(brief: Brief, toolbox: Toolbox, profile: Profile, text: str) -> Draft:
     """A pasted reply has one round. What a model would be asked to mend goes back to its carrier."""
-    completion = Completion(text=text)
+    completion, toolbox.one_round = Completion(text=text), True
     cleaned, calls = await asyncio.to_thread(_take_apart, completion, brief, toolbox)
     for call in calls:
         if (result := await toolbox.run(call)).failed:
@@ -100,11 +104,20 @@ def _take_apart(completion: Completion, brief: Brief, toolbox: Toolbox) -> tuple
     return cleaned, [*completion.tool_calls, *written, *plain]
 
 
-def _why_empty(completion: Completion, *, called: bool) -> str:
+def _why_empty(completion: Completion, results: list[Result], rounds: int) -> str:
     if completion.cut_off:
         return (
             "The model used up its allowance before it said anything. The operator can raise `reasoning_tokens` "
             "in its profile."
         )
-    what = "nothing that could be used" if called else "an empty reply twice"
+    fault = next((result.fault for result in results if result.failed), "")
+    if fault or rounds == TOOL_ROUNDS:
+        what = (
+            f"went on calling tools for {rounds} rounds" if rounds == TOOL_ROUNDS else f"{fault}, even when corrected"
+        )
+        return (
+            f"The model {what}, and said nothing. Try `/nudge`. If it keeps happening, a game master can give it "
+            "fewer tools with `/tools list`, or seat it with another profile."
+        )
+    what = "nothing that could be used" if results else "an empty reply twice"
     return f"The model gave {what}. Say something more, or use `/nudge`."

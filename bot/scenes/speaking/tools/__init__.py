@@ -1,5 +1,7 @@
 """The tools, one family to a file. A new family lists its own in `TOOLS`, and is named here."""
 
-from . import asking, chance, dressing, mail, whispering
+from . import asking, chance, dressing, mail, searching, whispering, writing
+from .bench import Spec
 
-TOOLS = {tool.name: tool for family in (whispering, mail, asking, dressing, chance) for tool in family.TOOLS}
+_FAMILIES = (whispering, mail, asking, dressing, chance, searching, writing)
+TOOLS: dict[str, Spec] = {tool.name: tool for family in _FAMILIES for tool in family.TOOLS}

@@ -6,17 +6,24 @@ from typing import NamedTuple
 from bot.domain.asides import defuse
 from bot.domain.confidence import Confidence, Party
 from bot.domain.deeds import Deed
+from bot.domain.document import Deleted, Documents, Written
 from bot.domain.errors import SoireeError
 from bot.domain.line import Way
+from bot.domain.people import Person
+from bot.domain.request import estimate_tokens
+from bot.domain.salon import Salon
 from bot.domain.wardrobe import Change
 from bot.prompting.brief import Brief
 from bot.prompting.wording import render
+from bot.storage import documents
 
 from ...confidences import parties
 from ...house import House
+from ...lore.choosing import room_for_lore
 
 MOST_CONFIDENCES = 8
 LONGEST = 4000
+MOST_TOKENS_READ = 6000
 
 Consult = Callable[[Party, Party, str], Awaitable[str]]
 """Takes who asks, whom and what, and gives the answer."""
@@ -28,6 +35,16 @@ class Result(NamedTuple):
     must_be_read: bool = False
     needs_line: bool = False
     """Its effect counts only if something is said with it."""
+    fault: str = "asked a tool for what it cannot do"
+    """If it failed, what the table may be told that the model did. It quotes nothing, and names no tool."""
+
+
+class Misuse(SoireeError):
+    """A refusal that has its own words for the table."""
+
+    def __init__(self, text: str, fault: str) -> None:
+        super().__init__(text)
+        self.fault = fault
 
 
 class Bench:
@@ -46,6 +63,40 @@ class Bench:
         self.confidences: list[Confidence] = []
         self.deeds: list[Deed] = []
         self.change: Change | None = None
+        self.by_hand: Person | None = None
+        """The GM who runs a tool in the character's name."""
+        self.in_private = brief.answering is not None and brief.answering.private
+        """Nothing may be shown to the table."""
+        self.one_round = False
+        """The reply comes by Courier, so no result can be read."""
+        self.source_ids: set[int] = set()
+        """The lines behind what tools have shown the caller."""
+        self._tokens_read = 0
+
+    def is_asked_for(self, name: str) -> bool:
+        """A GM wants this tool here, whether or not it seems to have anything to work on."""
+        return self.by_hand is not None or self.brief.salon.tool_switches.get(name, False)
+
+    @property
+    def reading_room(self) -> int:
+        return min(room_for_lore(self.house.profiles, self.brief.seat.profile), MOST_TOKENS_READ)
+
+    def reading(self, text: str) -> Result:
+        """What was looked up stays in the prompt until the reply is done, so there is room for only so much."""
+        if self._tokens_read and self._tokens_read + estimate_tokens(text) > self.reading_room:
+            return Result(render("documents", say="read enough"), must_be_read=True)
+        self._tokens_read += estimate_tokens(text)
+        return Result(text, must_be_read=True)
+
+    async def documents(self) -> Documents:
+        """The caller's, as they will stand once this reply is saved."""
+        held = await documents.of_character(self.house.db, self.brief.salon.campaign.id, self.brief.seat.character.id)
+        for deed in self.deeds:
+            if isinstance(deed, Written):
+                held.add(deed.entry)
+            elif isinstance(deed, Deleted):
+                held.remove(deed.path)
+        return held
 
     def _labels(self, player: Party) -> tuple[str, ...]:
         labels = self.brief.labels.players.items()
@@ -81,3 +132,11 @@ class Spec(NamedTuple):
     optional: tuple[str, ...] = ()
     """Further texts, which `run` takes by name if they are given."""
     destructive: bool = False
+    by_default: Callable[[Salon], bool] = lambda salon: True
+    """Whether it is on until a GM switches it."""
+
+    def is_on(self, salon: Salon) -> bool:
+        return salon.tool_switches.get(self.name, self.by_default(salon)) and not self.is_withheld(salon)
+
+    def is_withheld(self, salon: Salon) -> bool:
+        return self.destructive and salon.withholds_destructive
