@@ -1,0 +1,51 @@
+"""Copying the database while the bot writes to it, and checking such a copy."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from .migrate import MIGRATIONS
+
+STEPS_BETWEEN_REPORTS = 200_000
+_TABLES = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'"
+
+
+def read_only(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def take(source: Path, copy: Path, report: Callable[[int, int], None]) -> None:
+    """One reader's view, so no writer waits. Unlike a copy of the pages, it has none of the gaps where deleted words
+    linger. `report` gets the bytes done and expected, and stops the work by raising."""
+    with read_only(source) as connection:
+        [(size,)] = connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        connection.set_progress_handler(
+            lambda: report(copy.stat().st_size if copy.exists() else 0, size), STEPS_BETWEEN_REPORTS
+        )
+        connection.execute("VACUUM INTO ?", (str(copy),))
+    report(size, size)
+
+
+def is_damage(report: str) -> bool:
+    # SQLite 3.40 sees a NULL in each sound row of a WITHOUT ROWID table whose key does not come first.
+    return report != "ok" and not report.startswith("NULL value in ")
+
+
+def is_sound(path: Path) -> bool:
+    """Whether it is whole, has all that its migrations made, and keeps each vault on its shelf."""
+    with read_only(path) as connection, closing(sqlite3.connect(":memory:")) as model:
+        version = version_of(connection)
+        if not 0 < version <= len(MIGRATIONS):
+            return False
+        if any(is_damage(report) for [report] in connection.execute(f"PRAGMA quick_check({1 << 30})")):
+            return False
+        model.executescript(";".join(MIGRATIONS[:version]))
+        return set(model.execute(_TABLES)) <= set(connection.execute(_TABLES)) and all(
+            isinstance(server_id, int) and isinstance(folder, str) and Path(folder).name == folder != ".."
+            for server_id, folder in connection.execute("SELECT server_id, folder FROM characters")
+        )

@@ -1,0 +1,55 @@
+"""The folder of backups: their names, and how long they stay."""
+
+import re
+import shutil
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from .making import UNFINISHED
+
+Occasion = Literal["daily", "upgrade", "manual", "replaced"]
+REPLACED = "replaced"
+"""The folder, in the data folder, of the houses that restores have replaced."""
+
+_STAMP = "%Y%m%d-%H%M%S"
+_NAME = re.compile(r"soiree-(\d{8}-\d{6})-(daily|upgrade|manual|replaced)(-\d+)?(\.zip|\.sealed)?")
+
+
+class Kept(NamedTuple):
+    at: datetime
+    occasion: str
+    path: Path
+
+
+def free_name(folder: Path, now: datetime, occasion: Occasion, ending: str = "") -> Path:
+    stem, number = f"soiree-{now.astimezone(UTC):{_STAMP}}-{occasion}", 1
+    path = folder / f"{stem}{ending}"
+    while path.exists():
+        path = folder / f"{stem}-{(number := number + 1)}{ending}"
+    return path
+
+
+def name_for(folder: Path, now: datetime, occasion: Occasion, *, sealed: bool) -> Path:
+    return free_name(folder, now, occasion, ".sealed" if sealed else ".zip")
+
+
+def kept_in(folder: Path) -> list[Kept]:
+    """Oldest first. A file under any other name is not Soirée's to delete."""
+    named = ((_NAME.fullmatch(path.name), path) for path in folder.glob("soiree-*"))
+    return sorted(
+        Kept(datetime.strptime(name[1], _STAMP).replace(tzinfo=UTC), name[2], path) for name, path in named if name
+    )
+
+
+def rotate(home: Path, folder: Path, now: datetime, keep: timedelta, *, spare_newest: bool) -> None:
+    """Only while no backup is being made."""
+    backups = kept_in(folder)
+    for each in (*(backups[:-1] if spare_newest else backups), *kept_in(home / REPLACED)):
+        if now - each.at >= keep:
+            if each.path.is_dir():
+                shutil.rmtree(each.path)
+            else:
+                each.path.unlink()
+    for path in folder.glob(f"soiree-*{UNFINISHED}"):
+        path.unlink()
