@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Sequence
-from contextlib import aclosing
+from contextlib import AbstractAsyncContextManager, aclosing
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -22,9 +22,10 @@ from bot.evaluation.trials import Examiner, Panel, Trial
 from bot.llm.budgets import Caps, describe
 from bot.llm.gate import Gate, OverBudget
 from bot.llm.provider import LiteLLM
-from bot.storage.database import InUse, open_database
+from bot.storage.database import Database, InUse, open_database
 
 from .lifetime import start_log
+from .safekeeping import open_house
 from .settings import Settings, prepare_home
 
 _now = partial(datetime.now, UTC)
@@ -54,13 +55,13 @@ def run_eval(settings: Settings, options: Options) -> None:
     folder = settings.home / "eval"
     folder.mkdir(exist_ok=True)
     # A running bot keeps its sums in memory, so its gate would not see what another process wrote in its ledger.
-    books = folder if options.beside_bot else settings.home
+    opening = partial(open_database, folder) if options.beside_bot else partial(open_house, settings)
     trials: list[Trial] = []
     try:
         if not options.yes:
-            asyncio.run(_try_opening(books))
+            asyncio.run(_try_opening(opening()))
             typer.confirm("Spend that?", abort=True)
-        asyncio.run(_play(books, settings.caps, options.runs, provider, panel, scenes, trials))
+        asyncio.run(_play(opening(), settings.caps, options.runs, provider, panel, scenes, trials))
     except InUse:
         if options.beside_bot:
             raise SoireeError("Another `soiree eval --beside-bot` is running. Wait for it to end.") from None
@@ -81,16 +82,22 @@ def run_eval(settings: Settings, options: Options) -> None:
         raise SoireeError("Nothing could be scored. The report gives the cause for each reply.")
 
 
-async def _try_opening(books: Path) -> None:
+async def _try_opening(books: AbstractAsyncContextManager[Database]) -> None:
     """So that nobody is asked to accept what cannot start."""
-    async with open_database(books):
+    async with books:
         pass
 
 
 async def _play(
-    books: Path, caps: Caps, runs: int, provider: LiteLLM, panel: Panel, scenes: Sequence[Scene], trials: list[Trial]
+    books: AbstractAsyncContextManager[Database],
+    caps: Caps,
+    runs: int,
+    provider: LiteLLM,
+    panel: Panel,
+    scenes: Sequence[Scene],
+    trials: list[Trial],
 ) -> None:
-    async with aclosing(provider), open_database(books) as db:
+    async with aclosing(provider), books as db:
         models = costs.Metered(Gate(db, provider, _now))
         examiner = Examiner(models, panel, lambda: Bill(purpose="eval", budgets=caps.budgets(None, _now())))
         try:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from .backups import backup, restore
 from .doctor import doctor
 from .errors import plain_errors
 from .evaluate import evaluate
@@ -61,3 +62,5 @@ def demo(
 app.command()(doctor)
 app.command("eval")(evaluate)
 app.command()(transcript)
+app.command()(backup)
+app.command()(restore)

@@ -29,6 +29,8 @@ _ADVICE = {
     "keep_days": "must be a whole number of days, such as 365, or 0 to keep lines for good",
     "health_port": "must be a port's number, such as 9464, or 0 for none",
     "log_format": "must be text or json",
+    "backup_daily": "must be true or false",
+    "backup_days": "must be a whole number of days from 1 to 3650, such as 7 (SOIREE_BACKUP_DAILY=false makes none)",
     "log_level": "must be DEBUG, INFO, WARNING, ERROR or CRITICAL",
 }
 
@@ -65,6 +67,10 @@ class Settings(BaseSettings):
     """The application IDs of self-hosted proxy bots."""
     keep_days: int = Field(default=0, ge=0)
     """The longest that any server's lines are kept; 0 is for good."""
+    backup_daily: bool = True
+    backup_days: int = Field(default=7, ge=1, le=3650)
+    backup_folder: Path | None = None
+    backup_passphrase: SecretStr | None = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
     log_format: Annotated[Literal["text", "json"], BeforeValidator(lambda word: word.strip().lower())] = "text"
     health_port: int = Field(default=0, ge=0, le=65535)
@@ -79,6 +85,10 @@ class Settings(BaseSettings):
         return self.home / "profiles.toml"
 
     @property
+    def backups(self) -> Path:
+        return self.backup_folder or self.home / "backups"
+
+    @property
     def chose_voice(self) -> bool:
         """SOIREE_MODEL is set, if only to `none`."""
         return "model" in self.model_fields_set
@@ -90,6 +100,7 @@ class Settings(BaseSettings):
             daily_usd=self.daily_usd,
             rounds_per_minute=self.rounds_per_minute,
             keep_days=self.keep_days,
+            backup_days=self.backup_days,
         )
 
     def profiles(self, describe: Describe) -> Profiles:
@@ -102,10 +113,10 @@ class Settings(BaseSettings):
     def _unless_courier(cls, model: str | None) -> str | None:
         return None if model and model.lower() in (NO_MODEL, "courier") else model
 
-    @field_validator("home")
+    @field_validator("home", "backup_folder")
     @classmethod
-    def _whole_path(cls, home: Path) -> Path:
-        return Path(os.path.expanduser(home)).absolute()  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+    def _whole_path(cls, path: Path | None) -> Path | None:
+        return path and Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's raises on an unknown user)
 
     @field_validator("daily_tokens", mode="before")
     @classmethod

@@ -19,11 +19,12 @@ from bot.llm.provider import LiteLLM, Provider
 from bot.memory.recall import LocalModel
 from bot.prompting.wording import render
 from bot.scenes.house import House
-from bot.storage.database import open_database
+from bot.storage.journal import Journal
 
 from . import chores
 from .invitation import PERMISSIONS
 from .lifetime import run_until_stopped, start_log
+from .safekeeping import keeper_of, open_house
 from .settings import Settings, prepare_home
 
 log = logging.getLogger(__name__)
@@ -39,17 +40,18 @@ def serve(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    async with open_database(settings.home) as db, aclosing(LiteLLM()) as provider:
+    async with open_house(settings) as db, aclosing(LiteLLM()) as provider:
         profiles = settings.profiles(provider.describe)
         if profiles.default.by_courier:
             log.info("There is no default model, so replies go by Courier. SOIREE_MODEL names one.")
         await provider.warm_up(profiles)
         embedder = _start_embedder(settings)
         house = House(db, settings.home, profiles, provider, settings.caps, discord.utils.utcnow, Random(), embedder)
+        house.journal = Journal(settings.home, settings.backups)
         async with Soiree(house, settings.servers, settings.proxy_bots) as client, _health(client, settings):
             # What start-up made lives for ever, and the collector would walk all of it again and again.
             gc.freeze()
-            with chores.on_schedule(house):
+            with chores.on_schedule(house, keeper_of(settings)):
                 await _connect(client, settings)
 
 
@@ -93,5 +95,5 @@ async def try_profile(settings: Settings, provider: Provider, profile: Profile) 
     """One small call, through the gate like any other. Raises ModelFailure."""
     request = Request(messages=(Message(role="user", text=render("trial")),), max_tokens=16 + profile.reasoning_tokens)
     bill = Bill(purpose="trial", budgets=settings.caps.budgets(None, discord.utils.utcnow()))
-    async with open_database(settings.home) as db:
+    async with open_house(settings) as db:
         await Gate(db, provider, discord.utils.utcnow).call(profile, request, bill)

@@ -41,7 +41,7 @@ async def catch_up(
         members: dict[int, discord.Member | None] = {}
         for message in history:
             shown = known.get(message.id)
-            if message.id <= salon.opened_after:
+            if message.id <= salon.opened_after and not shown:
                 continue
             if delivery.is_character_post(message) and not shown:
                 post = Post(message_id=message.id, webhook_id=message.webhook_id)

@@ -31,7 +31,13 @@ def _terms(visit: Visit) -> str:
     )
     days = house.caps.days_kept(visit.server)
     kept = f"Lines are kept for {days} days." if days else "Lines are kept until you delete or erase them."
-    return f"{visit.here.disclosure if visit.here else everywhere}\n{kept}"
+    return f"{visit.here.disclosure if visit.here else everywhere}\n{kept}{_backups(visit)}"
+
+
+def _backups(visit: Visit) -> str:
+    days = visit.house.caps.backup_days
+    later = f" The operator's backups hold a copy for {days} more days, or longer if they keep one elsewhere."
+    return later if days else ""
 
 
 async def show(interaction: Interaction, *, in_place: bool = False) -> None:
@@ -115,8 +121,9 @@ async def _erase(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     await redraw(interaction, "Erasing…")
     is_clean = await privacy.erase(visit.house, visit.person)
-    later = "" if is_clean else " The last traces leave the operator's disk within a day."
+    later = "" if is_clean else " The last traces leave the database within a day."
     await redraw(
         interaction,
-        f"Your words are erased.{later} What you write from now on is stored, unless you become an onlooker.",
+        f"Your words are erased.{later}{_backups(visit)} Restoring a backup erases them again. "
+        "What you write from now on is stored, unless you become an onlooker.",
     )

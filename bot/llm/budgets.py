@@ -25,6 +25,7 @@ class Caps(Noun):
     daily_usd: float = 0
     rounds_per_minute: int = 0
     keep_days: int = 0
+    backup_days: int = 0
 
     def days_kept(self, server: Server) -> int:
         return min(filter(None, (server.rules.keep_days, self.keep_days)), default=0)

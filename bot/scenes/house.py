@@ -24,6 +24,7 @@ from bot.memory.clerk import Clerk
 from bot.memory.librarian import Librarian
 from bot.memory.recall import Embedder, Recall
 from bot.storage.database import Database, Transaction
+from bot.storage.journal import Journal
 from bot.turns.pacing import RateLimit
 
 from .delivery import Delivery
@@ -57,6 +58,7 @@ class House:
         self.db, self.profiles, self.caps, self.clock, self.chance = db, profiles, caps, clock, chance
         self.home = home
         self.cast = Cast(db, home / "vaults")
+        self.journal = Journal(home)
         self.lore = Library(db, self.cast)
         self.models = Models(Gate(db, provider, clock))
         clerk = Clerk(self.models, profiles.chain(profiles.utility.name)) if profiles.utility else None

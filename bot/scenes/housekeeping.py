@@ -1,10 +1,12 @@
 """What is done by the clock: each minute's small chores, and each night's forgetting."""
 
+import asyncio
 import logging
 from datetime import timedelta
 from functools import partial
 
 from bot.storage import erasures, flags, logbook, salons, sanctions, servers, state
+from bot.storage.journal import Entry
 
 from . import privacy
 from .house import House
@@ -60,6 +62,9 @@ async def _forget_before(house: House, server_id: int, moment: float) -> None:
 
 
 async def _purge(house: House, server_id: int) -> None:
+    await asyncio.to_thread(
+        house.journal.note, Entry(server_id=server_id, account_id=None, at=house.clock().timestamp())
+    )
     for salon in await salons.of_server(house.db, server_id):
         house.salon_ids.pop(salon.place.channel_id, None)
     await house.cast.clear_shelf(server_id)

@@ -12,7 +12,9 @@ from bot.characters.export import export_card
 from bot.domain.errors import SoireeError
 from bot.domain.people import Person
 from bot.storage import dossier, erasures, players, salons, submissions
+from bot.storage.database import Database
 from bot.storage.erasures import Erasure
+from bot.storage.journal import Entry
 from bot.turns import floor as floors
 
 from . import conductor, cues, own_characters, seating, staff
@@ -74,17 +76,23 @@ async def finish_erasures(house: House) -> None:
 
 
 async def _erase(house: House, erasure: Erasure) -> None:
-    server_id = erasure.server_id
-    for character in await submissions.owned_by(house.db, server_id, erasure.account_id):
+    await asyncio.to_thread(house.journal.note, Entry(**erasure._asdict()))
+    for character in await submissions.owned_by(house.db, erasure.server_id, erasure.account_id):
         await seating.retire(house, character)
-    while line_ids := await erasures.lines_by(house.db, erasure):
-        async with house.db.transaction() as tx:
+    await take_out(house.db, erasure)
+    await carry_on(house, erasure.server_id)
+
+
+async def take_out(db: Database, erasure: Erasure) -> None:
+    """The database's part of an erasure. A restore does it again."""
+    server_id = erasure.server_id
+    while line_ids := await erasures.lines_by(db, erasure):
+        async with db.transaction() as tx:
             await erasures.blank(tx, server_id, line_ids, posts_too=True)
-    async with house.db.transaction() as tx:
+    async with db.transaction() as tx:
         for salon in await salons.knowing(tx, server_id, erasure.account_id):
             await salons.change(tx, salon.id, floor=floors.forget(salon.floor, erasure.account_id).model_dump_json())
         await erasures.finish(tx, erasure)
-    await carry_on(house, server_id)
 
 
 async def carry_on(house: House, server_id: int) -> None:

@@ -2,8 +2,8 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from bot.domain.errors import SoireeError
 
+from . import swap
 from .migrate import MIGRATIONS, migrate
 
 Values = Sequence[Any] | Mapping[str, Any]
@@ -124,24 +125,32 @@ class Database:
             return await self._writer.work(job)
 
 
-@asynccontextmanager
-async def open_database(home: Path) -> AsyncIterator[Database]:
-    """Take the data folder for this process alone, and bring its database up to date."""
-    async with AsyncExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(home / "soiree.lock", blocking=False))
-        except Timeout:
-            raise InUse(
-                f"Another Soirée is running on {home}. Stop it first, or give this one its own SOIREE_HOME."
-            ) from None
+@contextmanager
+def holding(home: Path) -> Iterator[None]:
+    """Take the data folder for this process alone."""
+    try:
+        held = FileLock(home / "soiree.lock", blocking=False).acquire()
+    except Timeout:
+        raise InUse(
+            f"Another Soirée is running on {home}. Stop it first, or give this one its own SOIREE_HOME."
+        ) from None
+    with held:
+        swap.finish(home)
+        yield
 
+
+@asynccontextmanager
+async def open_database(home: Path, back_up: Callable[[], None] | None = None) -> AsyncIterator[Database]:
+    """Take the data folder, and bring its database up to date. If that changes it, `back_up` is called first."""
+    async with AsyncExitStack() as stack:
+        stack.enter_context(holding(home))
         connect = partial(_connect, stack, home)
         try:
             writer = await connect(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
                 "PRAGMA secure_delete = ON;"
             )
-            await migrate(writer)
+            await migrate(writer, back_up)
         except sqlite3.DatabaseError as error:
             raise _unreadable(home, error) from None
         yield Database(writer, [await connect("PRAGMA query_only = ON;") for _ in range(READERS)])
@@ -150,6 +159,7 @@ async def open_database(home: Path) -> AsyncIterator[Database]:
 @asynccontextmanager
 async def read_database(home: Path) -> AsyncIterator[Database]:
     """For a command that may run beside the bot. It sees the house as it stood when it began, and cannot write."""
+    swap.refuse_if_under_way(home)
     if not (home / "soiree.db").is_file():
         raise SoireeError(f"There is no database in {home}. Check SOIREE_HOME, or start the bot once.")
     async with AsyncExitStack() as stack:
@@ -175,5 +185,5 @@ async def _connect(stack: AsyncExitStack, home: Path, pragmas: str) -> Connectio
 def _unreadable(home: Path, error: sqlite3.DatabaseError) -> SoireeError:
     return SoireeError(
         f"{home / 'soiree.db'} cannot be opened ({error}). Check the disk and the folder's owner, "
-        "or put back a copy of the file."
+        "or put back a backup with `soiree restore`."
     )
