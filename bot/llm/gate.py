@@ -1,7 +1,9 @@
 """The one gate for spending: reserve the worst case, make the call, settle."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from bot.domain.base import Clock
 from bot.domain.request import Completion, Request, Usage
@@ -9,6 +11,7 @@ from bot.domain.spending import Bill, Budget, Meter
 from bot.storage import ledger
 from bot.storage.database import Database
 
+from . import painting
 from .budgets import describe, unpriced
 from .failures import Fault, ModelFailure
 from .profiles import Profile
@@ -19,6 +22,10 @@ from .tallies import Charge, Tallies
 _TOKENS_PER_MESSAGE = 64
 _TOKENS_FOR_TOOLS = 600
 _TOKENS_PER_PICTURE = 3000
+KEPT_FROM_PICTURES = 0.1
+"""Of each cap. A picture's reservation is large and slow to settle, and a reply must not have to wait for it."""
+
+T = TypeVar("T")
 
 
 class OverBudget(ModelFailure):
@@ -67,25 +74,44 @@ class Gate:
             raise ModelFailure(Fault.SET_UP, unpriced(profile))
         if rate := self._usd_per_token.get(profile.name):
             worst = worst.model_copy(update={"usd": rate * worst.uncached_tokens})
-        charge = await self._reserve(bill, worst)
-        used = nothing = _priced(profile, 0, 0)
+        nothing = _priced(profile, 0, 0)
+
+        async def attempt() -> tuple[Completion, Usage]:
+            completion = await self._provider.complete(profile, request)
+            # Half of a surrogate pair can come in JSON, and can be neither counted, stored nor posted.
+            completion = completion.model_copy(update={"text": completion.text.encode(errors="ignore").decode()})
+            used = completion.usage or _estimate(profile, worst, completion)
+            if used.usd and nothing.usd is None:
+                rate = used.usd / max(used.uncached_tokens, 1)
+                self._usd_per_token[profile.name] = max(rate, self._usd_per_token.get(profile.name, 0))
+            return completion, used
+
+        return await self._spend(profile, await self._reserve(bill, worst), nothing, attempt)
+
+    async def paint(self, profile: Profile, prompt: str, bill: Bill) -> bytes:
+        async def attempt() -> tuple[bytes, Usage]:
+            painted = await self._provider.paint(profile, prompt)
+            return painted.image, painting.cost(profile, painted)
+
+        charge = await self._reserve(bill, painting.worst_case(profile), spare=KEPT_FROM_PICTURES)
+        return await self._spend(profile, charge, Usage(prompt_tokens=0, completion_tokens=0, usd=0), attempt)
+
+    async def _spend(
+        self, profile: Profile, charge: Charge, nothing: Usage, attempt: Callable[[], Awaitable[tuple[T, Usage]]]
+    ) -> T:
+        bill, worst, used = charge.bill, charge.usage, nothing
         try:
             async with self._db.transaction() as tx:
                 used = worst  # and so it stays, if the call is cancelled or the process dies
                 entry = await ledger.reserve(tx.last(), bill, profile.model, worst, charge.at)
             try:
-                completion = await self._provider.complete(profile, request)
+                result, usage = await attempt()
             except ModelFailure as failure:
                 if not failure.billed:
                     used = await self._settle(entry, nothing)
                 raise
-            # Half of a surrogate pair can come in JSON, and can be neither counted, stored nor posted.
-            completion = completion.model_copy(update={"text": completion.text.encode(errors="ignore").decode()})
-            used = await self._settle(entry, completion.usage or _estimate(profile, worst, completion))
-            if used.usd and nothing.usd is None:
-                rate = used.usd / max(used.uncached_tokens, 1)
-                self._usd_per_token[profile.name] = max(rate, self._usd_per_token.get(profile.name, 0))
-            return completion
+            used = await self._settle(entry, usage)
+            return result
         finally:
             self._tallies.close(charge, used)
             self._settled.set()
@@ -96,7 +122,7 @@ class Gate:
             await ledger.settle(tx, entry, usage)
         return usage
 
-    async def _reserve(self, bill: Bill, worst: Usage) -> Charge:
+    async def _reserve(self, bill: Bill, worst: Usage, spare: float = 0) -> Charge:
         charge = Charge(bill, _booked_at(bill, self._clock()), worst)
         while True:
             for budget in bill.budgets:
@@ -105,7 +131,7 @@ class Gate:
             crowded = False
             for budget in bill.budgets:
                 if budget.limit and (cost := charge.on(budget.meter)):
-                    left = budget.limit - self._tallies.spent(budget.meter)
+                    left = budget.limit * (1 - spare) - self._tallies.spent(budget.meter)
                     if cost > left:
                         raise OverBudget(budget, cost)
                     crowded |= cost + self._tallies.reserved(budget.meter) > left

@@ -10,6 +10,15 @@ _RATE = re.compile(
     r"(?P<side>input_cost_per_token|cache_creation_input_token_cost|output_cost_per_token|output_cost_per_reasoning_token)"
     r"(_above_(?P<thousands>\d+)k_tokens)?"
 )
+_PER_IMAGE = re.compile(r"(in|out)put_cost_per_image(_[\d.]+K?)?")
+# The most that one picture comes to, where it is billed by the token or the pixel.
+_IN_A_PICTURE = {
+    "input_cost_per_token": 2000,
+    "output_cost_per_token": 2000,
+    "output_cost_per_image_token": 8000,
+    "input_cost_per_pixel": 2048 * 1024,
+    "output_cost_per_pixel": 2048 * 1024,
+}
 
 
 class Ceiling(Noun):
@@ -33,6 +42,8 @@ class Listing(Noun):
     input_usd_per_token: float | None = None
     output_usd_per_token: float | None = None
     ceilings: tuple[Ceiling, ...] = ()
+    usd_per_image: float | None = None
+    """The most that a picture can cost."""
 
 
 Describe = Callable[[str], Listing | None]
@@ -59,7 +70,13 @@ def read_listing(provider: str, entry: Mapping[str, Any]) -> Listing:
         input_usd_per_token=(input_usd or 0) if priced else None,
         output_usd_per_token=(output_usd or 0) if priced else None,
         ceilings=_ceilings(entry) if priced else (),
+        usd_per_image=_usd_per_image(entry) if entry.get("mode") == "image_generation" else None,
     )
+
+
+def _usd_per_image(entry: Mapping[str, Any]) -> float | None:
+    metered = sum((entry.get(key) or 0) * most for key, most in _IN_A_PICTURE.items())
+    return max([metered, *(usd or 0 for key, usd in entry.items() if _PER_IMAGE.fullmatch(key))]) or None
 
 
 def _thinks(entry: Mapping[str, Any]) -> bool:

@@ -6,13 +6,16 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
-from pydantic import ConfigDict, Field, HttpUrl, ValidationError
+from pydantic import AfterValidator, ConfigDict, Field, HttpUrl, ValidationError
 from pydantic_core import ErrorDetails
 
 from bot.domain.base import Noun, name_key
 from bot.domain.errors import BrokenFile
 
 COURIER: Final = "courier"
+IMAGE: Final = "image"
+_IMAGE_ONLY = {"size", "quality", "usd_per_image"}
+_IMAGE_TAKES = {"model", "api_base", "api_key_env", "timeout", *_IMAGE_ONLY}
 
 Price = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -22,6 +25,7 @@ _ADVICE = {
     "model": 'must be a name in quotes without spaces, such as "anthropic/claude-sonnet-5"',
     "api_base": 'must be an address in quotes that starts with http:// or https://, such as "http://localhost:8080/v1"',
     "api_key_env": 'must be the name of a variable in capitals, such as "MY_SERVER_KEY". The key itself goes in .env',
+    "size": 'must be a width and a height in quotes, such as "1024x1024"',
 }
 
 
@@ -56,6 +60,9 @@ class Table(Sampling):
     input_usd_per_million: Price | None = None
     output_usd_per_million: Price | None = None
     fallback: Annotated[str, Field(min_length=1)] | None = None
+    size: Annotated[str, Field(pattern=r"^(\d+[xX]\d+|auto)$"), AfterValidator(str.lower)] | None = None
+    quality: Annotated[str, Field(min_length=1), AfterValidator(str.lower)] | None = None
+    usd_per_image: Price | None = None
 
 
 def read_tables(path: Path) -> dict[str, Table]:
@@ -94,6 +101,12 @@ def _table(name: str, values: Any) -> Table:
         table = Table.model_validate(values)
     except ValidationError as error:
         raise ValueError(f"in [{name}], " + " Also, ".join(_explain(name, each) for each in error.errors())) from None
+    if name_key(name) == IMAGE and (unused := sorted(table.model_fields_set - _IMAGE_TAKES)):
+        raise ValueError(
+            f"[{name}] makes pictures, and has no use for `{unused[0]}`. Remove it, or rename the profile."
+        )
+    if name_key(name) != IMAGE and (unused := sorted(table.model_fields_set & _IMAGE_ONLY)):
+        raise ValueError(f"in [{name}], `{unused[0]}` is for pictures. Move it to the profile [{IMAGE}].")
     if name_key(name) == COURIER and table.transport is None:
         table = table.model_copy(update={"transport": COURIER})
     if table.transport == COURIER and (unused := sorted(table.model_fields_set - {"transport", "context_tokens"})):

@@ -10,7 +10,7 @@ from bot.domain.errors import BrokenFile, SoireeError
 
 from .destinations import destination
 from .listings import Ceiling, Describe, Listing, unlisted
-from .profile_tables import COURIER, Sampling, Table, read_tables
+from .profile_tables import COURIER, IMAGE, Sampling, Table, read_tables
 
 DEFAULT, UTILITY, CONCIERGE = "default", "utility", "concierge"
 ASSUMED_CONTEXT_TOKENS = 16_000
@@ -18,7 +18,12 @@ COURIER_CONTEXT_TOKENS = 64_000
 CLAUDE_CACHE_WRITE = 1.25
 """What Claude charges for a token that it caches, as a multiple of the input price."""
 
-_VARIABLES = {DEFAULT: "SOIREE_MODEL", UTILITY: "SOIREE_UTILITY_MODEL", CONCIERGE: "SOIREE_CONCIERGE_MODEL"}
+_VARIABLES = {
+    DEFAULT: "SOIREE_MODEL",
+    UTILITY: "SOIREE_UTILITY_MODEL",
+    CONCIERGE: "SOIREE_CONCIERGE_MODEL",
+    IMAGE: "SOIREE_IMAGE_MODEL",
+}
 _REASONING_TOKENS = {"none": 0, "minimal": 2048, "low": 2048, "medium": 4096, "high": 16_384}
 
 
@@ -49,6 +54,12 @@ class Profile(Noun):
     """The Concierge may route mature scenes to it."""
     by_courier: bool = False
     """A person carries each request to a model of their choice, so it cannot be called."""
+    size: str | None = None
+    quality: str | None = None
+    usd_per_image: float | None = None
+    """The operator's word."""
+    listed_usd_per_image: float | None = None
+    """The most that litellm's list allows for."""
 
     @property
     def provider(self) -> str:
@@ -89,6 +100,8 @@ def _carried(name: str, context_tokens: int | None = None) -> Profile:
 class Profiles:
     def __init__(self, profiles: Iterable[Profile]) -> None:
         self._by_key = {name_key(profile.name): profile for profile in profiles}
+        self.image = self._by_key.pop(IMAGE, None)
+        """It makes pictures, and can be neither a voice nor a fallback."""
         self.courier = self._by_key.setdefault(COURIER, _carried(COURIER))
         self.concierge = self._by_key.get(CONCIERGE)
         voices = [profile for profile in self._by_key.values() if profile is not self.concierge]
@@ -139,11 +152,12 @@ def load_profiles(
     describe: Describe = unlisted,
     *,
     concierge_model: str | None = None,
+    image_model: str | None = None,
 ) -> Profiles:
     """The profiles of the file, if there is one, together with those that the variables name."""
     tables = {name_key(name) if name_key(name) in _VARIABLES else name: t for name, t in read_tables(path).items()}
     from_variables = set()
-    for name, named in ((CONCIERGE, concierge_model), (UTILITY, utility_model), (DEFAULT, model)):
+    for name, named in ((IMAGE, image_model), (CONCIERGE, concierge_model), (UTILITY, utility_model), (DEFAULT, model)):
         table = tables.pop(name, None)
         if named and not (table and (table.model or table.transport == COURIER)):
             table = (table or Table()).model_copy(update={"model": named})
@@ -222,6 +236,7 @@ def _profile(name: str, table: Table, model: str, listing: Listing) -> Profile:
         input_usd_per_token=listing.input_usd_per_token,
         output_usd_per_token=listing.output_usd_per_token,
         ceilings=listing.ceilings,
+        listed_usd_per_image=listing.usd_per_image,
     )
     written = table.model_dump(
         include={
@@ -233,6 +248,9 @@ def _profile(name: str, table: Table, model: str, listing: Listing) -> Profile:
             "native_tools",
             "fallback",
             "mature",
+            "size",
+            "quality",
+            "usd_per_image",
         },
         exclude_none=True,
     )

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from bot.domain.request import Completion, Message, Request
 
-from . import classifier, exchange
+from . import classifier, exchange, painting
 from .diagnosis import diagnose
 from .failures import ModelFailure
 from .listings import Listing, read_listing
@@ -28,6 +28,9 @@ _OFFLINE = {
 
 class Provider(Protocol):
     async def complete(self, profile: Profile, request: Request) -> Completion:
+        """Raises ModelFailure."""
+
+    async def paint(self, profile: Profile, prompt: str) -> painting.Painted:
         """Raises ModelFailure."""
 
 
@@ -77,6 +80,18 @@ class LiteLLM:
             log.debug("Profile %s: %s became “%s”", profile.name, type(error).__name__, failure.fault)
         # Raised out here so that it carries no trace of the provider's exception, which may quote a key or the story.
         raise failure
+
+    async def paint(self, profile: Profile, prompt: str) -> painting.Painted:
+        arguments = painting.arguments(profile, prompt)
+        try:
+            async with asyncio.timeout(profile.timeout):
+                response = await self._litellm.aimage_generation(**arguments)
+                return await painting.collect(profile, response, arguments.get("api_base"))
+        except ModelFailure:
+            raise
+        except Exception as error:
+            failure = painting.explain(profile, error)
+        raise failure  # Out here, for the same reason.
 
     async def warm_up(self, profiles: Profiles) -> None:
         """Has litellm load what it puts off until the first call. Nothing is sent."""

@@ -42,6 +42,10 @@ def _wait(error: BaseException) -> bool | float:
     return error.retry_after if error.retry_after <= LONGEST_WAIT else False
 
 
+def _wait_if_free(error: BaseException) -> bool | float:
+    return isinstance(error, ModelFailure) and not error.billed and _wait(error)
+
+
 async def with_or_without(schema: dict[str, Any], ask: Callable[[dict[str, Any] | None], Awaitable[T]]) -> T:
     """Some servers know no structured output."""
     try:
@@ -72,6 +76,13 @@ class Models:
                     raise
                 failures.append(failure)
         raise failures[0]
+
+    async def paint(self, profile: Profile, prompt: str, bill: Bill) -> bytes:
+        """A picture is too dear to ask for again once it may have been charged."""
+        async for attempt in stamina.retry_context(on=_wait_if_free, attempts=ATTEMPTS, timeout=None, wait_initial=1):
+            with attempt:
+                image = await self.gate.paint(profile, prompt, bill)
+        return image
 
     async def _fit(self, profile: Profile, compose: Compose, bill: Bill) -> Answer:
         context = next(self._shrunk.get(profile.name, iter(())), profile.context_tokens)

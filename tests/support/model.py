@@ -2,13 +2,22 @@
 
 import asyncio
 import inspect
+import io
 import json
 import re
 from collections import deque
 from dataclasses import dataclass
 
+from PIL import Image
+
 from bot.domain.request import Completion, Request, Usage
+from bot.llm.painting import Painted
 from bot.llm.profiles import Profile
+
+
+def png(colour="teal", size=(64, 48)):
+    Image.new("RGB", size, colour).save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()
 
 
 @dataclass
@@ -42,6 +51,16 @@ class Slow:
         self._done.set()
 
 
+async def _played(reply, asked):
+    if callable(reply):
+        reply = reply(asked)
+    if inspect.isawaitable(reply):
+        reply = await reply
+    if isinstance(reply, BaseException):
+        raise reply
+    return reply
+
+
 class ScriptedModel:
     """A reply is a text, a dict for JSON, a Completion, an exception to raise, or a function of the call."""
 
@@ -49,6 +68,9 @@ class ScriptedModel:
         self.calls = []
         self.voice = lambda call: f"Reply {len(self.voice_calls())} from {call.speaker}."
         self.staff = lambda call: {"summary": "Time passed."}
+        self.painted = []
+        """The prompts of the pictures that were asked for."""
+        self.painter = lambda prompt: png()
         self._next = deque()
 
     def says(self, *replies):
@@ -61,15 +83,14 @@ class ScriptedModel:
     def staff_calls(self):
         return [call for call in self.calls if not call.speaker]
 
+    async def paint(self, profile, prompt):
+        self.painted.append(prompt)
+        return Painted(await _played(self.painter, prompt))
+
     async def complete(self, profile, request):
         self.calls.append(call := Call(profile, request))
         reply = self.staff if request.json_schema else self._next.popleft() if self._next else self.voice
-        if callable(reply):
-            reply = reply(call)
-        if inspect.isawaitable(reply):
-            reply = await reply
-        if isinstance(reply, BaseException):
-            raise reply
+        reply = await _played(reply, call)
         if isinstance(reply, Completion):
             return reply
         text = reply if isinstance(reply, str) else json.dumps(reply)

@@ -1,0 +1,1 @@
+"""The Lantern: pictures, made and posted behind the scene."""
