@@ -53,6 +53,8 @@ class Settings(BaseSettings):
     utility_model: str | None = None
     concierge_model: str | None = None
     """The classifier; None leaves the review to each chapter's staff call."""
+    image_model: str | None = None
+    """None: no pictures are made."""
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     """For recall by meaning; `none` does without."""
     daily_tokens: int = Field(default=2_000_000, ge=0)
@@ -105,7 +107,12 @@ class Settings(BaseSettings):
 
     def profiles(self, describe: Describe) -> Profiles:
         return load_profiles(
-            self.profiles_file, self.model, self.utility_model, describe, concierge_model=self.concierge_model
+            self.profiles_file,
+            self.model,
+            self.utility_model,
+            describe,
+            concierge_model=self.concierge_model,
+            image_model=self.image_model,
         )
 
     @field_validator("model")

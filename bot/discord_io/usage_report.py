@@ -54,12 +54,16 @@ def _sum(rows: Sequence[Total]) -> Total:
     calls, tokens, cached, written = map(
         sum, zip(*((r.calls, r.tokens, r.cached, r.written) for r in rows), strict=True)
     )
-    return Total(None, calls, tokens, cached, written, sum(priced) if priced else None)
+    return Total(
+        None, calls, tokens, cached, written, sum(priced) if priced else None, sum(row.pictures for row in rows)
+    )
 
 
 def _figures(total: Total) -> str:
     price = "" if total.usd is None else f", {amount(Unit.USD, total.usd)}"
-    return f"{total.calls:,.0f} calls, {amount(Unit.TOKENS, total.tokens)}, {total.cache_hits:.0%} from cache{price}"
+    pictures = f" ({total.pictures:,.0f} for pictures)" if total.pictures else ""
+    tokens = f"{amount(Unit.TOKENS, total.tokens)}, {total.cache_hits:.0%} from cache"
+    return f"{total.calls:,.0f} calls{pictures}, {tokens}{price}"
 
 
 def _label(by: By, key: int | str | None, dates: Sequence[date]) -> str:

@@ -7,6 +7,7 @@ from pydantic import Field
 from .base import Noun
 from .character import Character, Sheet, Subprompt
 from .dice import DiceRules
+from .painting import Lantern
 from .people import Campaign, Server
 from .spending import Purse
 from .template import Template
@@ -88,6 +89,7 @@ class Pending(Noun):
     informs: bool = False
     letters: bool = False
     outfits: bool = False
+    paintings: bool = False
     dispatches: bool = False
     lore: bool = False
     state: bool = False
@@ -128,6 +130,7 @@ class Salon(Noun):
     """Whether the trust block is added to prompts that lack it, and the scene note to chained turns."""
     own_template: Template | None = None
     purse: Purse | None = None
+    lantern: Lantern = Lantern()
     mature: bool = False
     owner_id: int | None = None
     """The player whose chat it is."""

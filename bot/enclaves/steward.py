@@ -39,7 +39,7 @@ class Steward:
             return daily
         run_id, server_id = salon.purse.run_id, salon.server.id
         meter = Meter(unit=Unit.USD, server_id=server_id, since=EVER, until=NEVER, unattended=True, run_id=run_id)
-        share = marks.VOICES_SHARE if purpose == "voice" else 1
+        share = marks.VOICES_SHARE if purpose in ("voice", "picture") else 1
         return (*daily, Budget(meter=meter, limit=share * salon.purse.usd))
 
     async def change_state(self, tx: Transaction, salon: Salon, state: State) -> None:

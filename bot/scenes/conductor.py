@@ -16,6 +16,7 @@ from .confidences import private_post
 from .courier import dispatching
 from .delivery import Obstacle
 from .house import House
+from .lantern import working as lantern
 from .safety import rounds
 from .turn import Turn
 from .workers import Interrupted
@@ -74,6 +75,7 @@ async def _step(house: House, salon_id: int) -> bool:
         private_post.wake(house, salon_id)
     if salon.has_undelivered:
         return True
+    lantern.attend(house, salon)
     if salon.pending.dispatches:
         waiting = await dispatching.still_waiting(house, salon)
         if waiting is None:

@@ -10,6 +10,7 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import Offer, Post
 from bot.domain.people import Server
 from bot.domain.salon import Place, Salon
+from bot.storage.portraits import Hung
 
 PART = 1900
 """The length of one post. It leaves room for a name, for where there is no webhook to carry it."""
@@ -38,8 +39,22 @@ class Undeliverable(SoireeError):
         self.obstacle = obstacle
 
 
+class Wall(Protocol):
+    """Where the Lantern's pictures go. Each of these raises Undeliverable."""
+
+    async def check(self, place: Place) -> None:
+        """Whether a picture could be posted there, before one is paid for."""
+
+    async def show(self, place: Place, caption: str, filename: str, jpeg: bytes) -> Hung: ...
+
+    async def find(self, place: Place, filename: str, after: int) -> Hung | None: ...
+
+
 class Delivery(Protocol):
     """With no voice, the Host speaks. What touches a channel raises Undeliverable."""
+
+    @property
+    def gallery(self) -> Wall: ...
 
     async def post(self, place: Place, text: str, voice: Voice | None) -> Post: ...
 

@@ -85,6 +85,8 @@ async def disclose(house: House, tx: Transaction, campaign_id: int) -> list[int]
     receivers = destinations(house, {*names, *([routed.name] if routed else ())})
     carriers = sorted({seat.courier_id for salon in running for seat in salon.cast if seat.courier_id})
     carried = f"Couriers ({mentions(carriers)}) can read all that their characters know. " * bool(carriers)
+    painter = profiles.image and profiles.image.destination
+    painted = f"To make pictures, descriptions of the scene and of those in it go to {painter}. " * bool(painter)
     for salon in running:
         gm_ids = salon.campaign.gm_ids
         readers = f"The game masters ({mentions(gm_ids)})" if gm_ids else "A manager who joins as game master"
@@ -92,7 +94,7 @@ async def disclose(house: House, tx: Transaction, campaign_id: int) -> list[int]
             f"What is said in character here is stored by this bot's operator and sent to "
             f"{listed(sorted(receivers))}. {readers} can read "
             f"every whisper and letter{', which are also copied to a staff channel' * bool(salon.feed_channel_id)}. "
-            f"{carried}To watch without your words being stored or sent, use `/privacy`."
+            f"{carried}{painted}To watch without your words being stored or sent, use `/privacy`."
         )
         if text != salon.disclosure:
             await salons.change(tx, salon.id, disclosure=text)

@@ -35,6 +35,8 @@ from .workers import Workers
 INTERRUPTIONS_PER_MINUTE = 3
 ROLLS_PER_MINUTE = 20
 VERDICTS_KEPT = 4096
+PICTURES_AT_ONCE = 2
+"""For some providers litellm holds one of the loop's few threads until the picture comes."""
 STAFF_AT_ONCE = 8
 """Calls, so that a backlog does not use up the rate limit that a provider gives the voices too."""
 
@@ -67,6 +69,9 @@ class House:
         self.librarian = Librarian(db, self.cast, self.recall, clerk)
         self.staff_desks = asyncio.Semaphore(STAFF_AT_ONCE)
         self.staff_progress = asyncio.Event()
+        self.easels = asyncio.Semaphore(PICTURES_AT_ONCE)
+        self.faces: dict[int, dict[int, str]] = {}
+        """By Salon and character: the painted portrait that it speaks under."""
         self.rate_limit = RateLimit(caps.rounds_per_minute)
         self.interruptions = RateLimit(INTERRUPTIONS_PER_MINUTE)
         self.rolls = RateLimit(ROLLS_PER_MINUTE)

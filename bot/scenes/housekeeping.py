@@ -10,6 +10,7 @@ from bot.storage.journal import Entry
 
 from . import privacy
 from .house import House
+from .lantern import working as lantern
 from .safety import logbook as moderators
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ async def each_minute(house: House) -> None:
     async with house.db.transaction() as tx:
         await sanctions.expire(tx, house.clock().timestamp())
     house.workers.wake("erasures", partial(privacy.finish_erasures, house))
+    await lantern.resume(house)
     for server_id in await logbook.servers_waiting(house.db):
         moderators.wake(house, server_id)
 

@@ -19,6 +19,7 @@ from bot.turns import floor as floors
 
 from . import conductor, cues, own_characters, seating, staff
 from .house import House
+from .lantern import working as lantern
 
 SCRUBBED_AT_ONCE = 128 << 20
 """The bytes of the largest database that is rewritten straight away. Nothing can be saved meanwhile."""
@@ -106,3 +107,4 @@ async def carry_on(house: House, server_id: int) -> None:
         if salon.has_undelivered:
             conductor.wake(house, salon.id)
     await staff.resume(house)
+    await lantern.resume(house)

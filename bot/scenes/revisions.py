@@ -6,7 +6,7 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import GAME_MASTER, TABLE, Kind, Line, Post
 from bot.domain.people import Person
 from bot.domain.salon import Salon
-from bot.storage import confidences, dispatches, informs, lines, messages, salons, turns, views
+from bot.storage import confidences, dispatches, informs, lines, messages, paintings, salons, turns, views
 from bot.storage.database import Reader, Transaction
 from bot.turns import floor as floors
 
@@ -138,6 +138,7 @@ async def rewind(house: House, salon: Salon, first_id: int, last_id: int) -> Non
 async def _take_back(tx: Transaction, undone: list[Line]) -> None:
     """With all that was said in private meanwhile. Informs and letters that were used up are owed again."""
     first = undone[0]
+    await paintings.withdraw_since(tx, first.salon_id, first.id)
     since = await confidences.in_salon(tx, GAME_MASTER, first.salon_id, after=first.id)
     for line_id in (*await confidences.came_with(tx, first.id), *(line.id for line in since)):
         await lines.strike(tx, line_id)

@@ -1,4 +1,4 @@
-"""The state of the scene between chapters, as one character has seen it."""
+"""The state of the scene between chapters, as one character has seen it, or the table."""
 
 import asyncio
 from contextlib import suppress
@@ -15,7 +15,7 @@ from .house import House
 PATIENCE = 20
 
 
-async def fresh(house: House, salon: Salon, character_id: int, through: int = views.LATEST) -> Scene:
+async def fresh(house: House, salon: Salon, character_id: int | None, through: int = views.LATEST) -> Scene:
     """At most one staff call. With no staff model, no new line or no answer, it is the state as last noted."""
     viewer = Viewer(character_id=character_id)
     noted = (await chapters.story(house.db, viewer, salon.id, before=through + 1, through=through)).scene

@@ -14,6 +14,7 @@ from bot.storage.jobs import Job
 from . import host, incidents, outbox
 from .delivery import Obstacle
 from .house import House
+from .lantern import working as lantern
 from .safety import rounds
 
 RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 30, 180, 720))
@@ -71,6 +72,7 @@ async def _work(house: House, salon_id: int) -> None:
             except Exception as error:
                 await _put_off(house, salon, job, error)
         house.staff_progress.set()
+        lantern.attend(house, salon)
         _index(house, salon_id)
         if job.revision:
             # Memories made in other Salons may have gone with the same line.

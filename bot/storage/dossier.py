@@ -15,6 +15,8 @@ _QUERIES = {
         WHERE {_THEIRS} AND text != ''""",
     "state_set": f"SELECT datetime(at, 'unixepoch') AS at, tier, path, value FROM state_changes WHERE {_THEIRS}",
     "documents_written_by_hand": f"SELECT path, text FROM document_entries WHERE {_THEIRS}",
+    "pictures_asked_for": f"""SELECT datetime(asked_at, 'unixepoch') AS at, genre, subject FROM paintings
+        WHERE {_THEIRS}""",
     "reports_made": """SELECT datetime(at, 'unixepoch') AS at, reason FROM flags
         WHERE server_id = :server AND reporter_id = :account""",
     "copies_kept_for_moderators": f"""SELECT datetime(at, 'unixepoch') AS at, text FROM flags

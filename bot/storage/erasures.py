@@ -58,6 +58,7 @@ async def blank(tx: Transaction, server_id: int, line_ids: Collection[int], *, p
     """The rows stay, so that catching up does not bring them back. Triggers withdraw what was made from them."""
     among = "IN (SELECT value FROM json_each(:lines))"
     statements = [
+        f"DELETE FROM paintings WHERE NOT :posts_too AND line_id {among}",
         # A GM's edit or pin has made these independent of their reading.
         f"""DELETE FROM memories WHERE server_id = :server AND (reading_id IS NULL OR pinned)
             AND EXISTS (SELECT 1 FROM json_each(source_ids) WHERE value {among})""",
@@ -94,6 +95,8 @@ async def drop_informs_and_flags_before(tx: Transaction, server_id: int, moment:
     )
     await tx.run("DELETE FROM flags WHERE server_id = ? AND at < ?", (server_id, moment))
     await tx.run("DELETE FROM document_entries WHERE server_id = ? AND written_at < ?", (server_id, moment))
+    sql = "DELETE FROM paintings WHERE server_id = ? AND asked_at < ? AND genre = 'picture' AND NOT withdrawn"
+    await tx.run(sql, (server_id, moment))
 
 
 async def finish(tx: Transaction, erasure: Erasure) -> None:
@@ -114,6 +117,8 @@ async def finish(tx: Transaction, erasure: Erasure) -> None:
         f"""UPDATE audiences SET members = 'erased ' || id
             WHERE id IN (SELECT audience_id FROM audience_members WHERE {theirs} AND proxy != '')""",
         f"UPDATE audience_members SET proxy = '' WHERE {theirs}",
+        f"UPDATE paintings SET withdrawn = 1 WHERE {theirs} AND genre = 'picture'",
+        f"UPDATE paintings SET account_id = NULL WHERE {theirs}",
         f"DELETE FROM informs_owed WHERE inform_id IN (SELECT id FROM informs WHERE {theirs})",
         f"UPDATE informs SET text = '', addressee = '', withdrawn = 1 WHERE {theirs}",
         "UPDATE flags SET reason = '', reporter_id = 0 WHERE server_id = :server_id AND reporter_id = :account_id",

@@ -54,7 +54,7 @@ async def recount(tx: Transaction, run_id: int, seconds: float = 0, *, staff_at_
     """From the ledger, between turns. While the staff may be at work, their open reservations are not yet costs."""
     await tx.run(
         """UPDATE runs SET seconds = seconds + :seconds, (dear_tokens, cached_tokens, usd) = (
-            SELECT total(tokens) FILTER (WHERE purpose = 'voice'),
+            SELECT total(tokens) FILTER (WHERE purpose IN ('voice', 'picture')),
                 total(g.cached_tokens) FILTER (WHERE purpose = 'voice'),
                 sum(g.usd) FILTER (WHERE settled OR purpose = 'voice' OR :all)
             FROM ledger g WHERE run_id = :run

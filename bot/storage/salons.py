@@ -7,7 +7,7 @@ from typing import Any
 from bot.domain.line import Audience
 from bot.domain.salon import Place, Salon, Seat
 
-from . import audiences, campaigns, lore, state, wardrobe
+from . import audiences, campaigns, lore, paintings, state, wardrobe
 from .database import Reader, Transaction
 
 # One query, since every turn begins with it.
@@ -36,9 +36,11 @@ _SALON = f"""SELECT json_object(
     'feed_channel_id', s.feed_channel_id, 'unattended', s.unattended,
     'tool_switches', json(s.tool_switches),
     'withholds_destructive', EXISTS (SELECT 1 FROM enclaves WHERE salon_id = s.id AND NOT destructive),
+    'lantern', json(s.lantern),
     'purse', json((SELECT json_object('run_id', run_id, 'usd', usd) FROM enclaves WHERE salon_id = s.id AND run_id)),
     'pending', json_object(
         'outfits', {wardrobe.IN_USE},
+        'paintings', {paintings.ARE_DUE},
         'errands', EXISTS (SELECT 1 FROM errands WHERE salon_id = s.id),
         'missives', EXISTS (SELECT 1 FROM missives WHERE salon_id = s.id),
         'dispatches', EXISTS (SELECT 1 FROM dispatches WHERE salon_id = s.id),

@@ -18,6 +18,7 @@ class Total(NamedTuple):
     cached: float
     written: float
     usd: float | None
+    pictures: float
 
     @property
     def cache_hits(self) -> float:
@@ -40,7 +41,7 @@ async def totals(
     key, joined, share = _KEYS[by]
     rows = await db.rows(
         f"""SELECT {key}, total({share}), total(tokens * {share}), total(cached_tokens * {share}),
-            total(completion_tokens * {share}), sum(usd * {share})
+            total(completion_tokens * {share}), sum(usd * {share}), total(purpose = 'picture' AND tokens > 0)
         FROM json_each(:days) d CROSS JOIN ledger g INDEXED BY ledger_by_time
             ON g.at >= json_extract(d.value, '$[0]') AND g.at < json_extract(d.value, '$[1]')
         LEFT JOIN salons s ON s.id = g.salon_id {joined}

@@ -2,6 +2,7 @@
 
 from bot.domain.request import Completion, Request
 from bot.llm.listings import Listing
+from bot.llm.painting import Painted
 from bot.llm.profiles import Profile
 from bot.llm.provider import LiteLLM
 
@@ -22,6 +23,9 @@ class OnDemand:
 
     async def complete(self, profile: Profile, request: Request) -> Completion:
         return await self._provider.complete(profile, request)
+
+    async def paint(self, profile: Profile, prompt: str) -> Painted:
+        return await self._provider.paint(profile, prompt)
 
     async def aclose(self) -> None:
         if self._loaded:

@@ -7,11 +7,13 @@ from bot.domain.confidence import Speech
 from bot.domain.deeds import Deed
 from bot.domain.dice import Roll
 from bot.domain.document import Deleted, Written
+from bot.domain.painting import Depiction
 from bot.domain.salon import Salon
 from bot.storage.database import Transaction
 
 from ..confidences import saving
 from ..house import House
+from ..lantern import asking
 from ..pascal import reporting
 from ..prospero import filing
 
@@ -26,6 +28,7 @@ RECORDERS: dict[str, Recorder] = {
     "roll": Recorder(Roll, reporting.record),
     "document written": Recorder(Written, filing.write, after_line=True),
     "document deleted": Recorder(Deleted, filing.delete, after_line=True),
+    "picture": Recorder(Depiction, asking.record, after_line=True),
 }
 """By the deed's kind."""
 

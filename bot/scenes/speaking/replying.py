@@ -18,7 +18,7 @@ from bot.storage import characters
 from .. import briefing
 from ..house import House
 from ..safety import concierge
-from . import covers, voice
+from . import covers, depictions, voice
 from .covers import Blown
 from .toolbox import Toolbox
 from .voice import Draft
@@ -103,7 +103,7 @@ async def _guarded(
         speaker=toolbox.caller,
         text=text,
         confidences=confidences,
-        deeds=tuple(toolbox.deeds),
+        deeds=await depictions.discreet(house, brief, draft, toolbox.deeds),
         change=toolbox.change,
         follows=brief.lines[-1].id if brief.lines else None,
         replaces=replaces,
