@@ -1,9 +1,10 @@
 import re
-from pathlib import Path
 
 from discord import app_commands
 
-MANUAL = "\n".join(page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
+from tests.support.reference import PAGE
+
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGE.parent.glob("*.md") if page != PAGE)
 
 
 async def test_the_manual_has_every_command(party):

@@ -74,7 +74,7 @@ class Transcript(NamedTuple):
         if self.speakers:
             span = min(each.first_at for each in self.speakers), max(each.last_at for each in self.speakers)
             facts.insert(0, " to ".join(dict.fromkeys(day_of(at.astimezone(self.salon.server.zone)) for at in span)))
-        return [*facts, f"{self.salon.server.zone_name or 'UTC'} time"]
+        return [*facts, f"times in {self.salon.server.zone_name or 'UTC'}"]
 
     @property
     def scenario(self) -> str:

@@ -1,6 +1,5 @@
 """A transcript as one HTML page that needs nothing else."""
 
-import zlib
 from base64 import b64encode
 from collections.abc import Mapping
 from datetime import datetime
@@ -15,6 +14,9 @@ from bot.domain.line import Kind
 from .entries import Entry, Transcript, day_of
 from .style import Style
 
+FIRST_HUE, GOLDEN_ANGLE = 345, 137
+"""Each speaker's colour is far from those before it."""
+
 
 class Page(Style):
     ending = "html"
@@ -26,7 +28,10 @@ class Page(Style):
         super().__init__(transcript, portraits)
         loader = FileSystemLoader(Path(__file__).parent)
         jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-        jinja.filters |= {"prose": lambda text: Markup(as_html(text)), "hue": _hue, "data": _data, "day": day_of}
+        jinja.filters |= {"prose": lambda text: Markup(as_html(text)), "data": _data, "day": day_of}
+        names = [*transcript.names(Kind.CHARACTER), *transcript.names(Kind.PLAYER)]
+        hues = {name: (FIRST_HUE + place * GOLDEN_ANGLE) % 360 for place, name in enumerate(names)}
+        jinja.filters["hue"] = lambda name: hues.get(name, 0)
         # Numbered here, since a character's id says how many the house has.
         faces = {character_id: number for number, character_id in enumerate(portraits, 1)}
         self._parts: Any = jinja.get_template("page.html").make_module(
@@ -44,10 +49,6 @@ class Page(Style):
 
     def foot(self) -> str:
         return str(self._parts.foot())
-
-
-def _hue(name: str) -> int:
-    return zlib.crc32(name.encode()) % 360
 
 
 def _data(jpeg: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -96,6 +97,7 @@ class _Parts:
             assert self._file, "a part has begun"
             self._size += self._file.write(self._dated(entry, said))
             self._day = entry.at.date()
+            time.sleep(0)  # Or a live Salon would wait 5 ms for the interpreter at each step of its turn.
 
     def end(self) -> None:
         file, self._file = self._file, None
