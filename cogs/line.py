@@ -61,16 +61,19 @@ class LineCommands(commands.GroupCog, name="line", description="Change or look i
 
 @app_commands.context_menu(name="Regenerate", extras=needs(Role.PLAYER))
 async def regenerate_menu(interaction: Interaction, message: Message) -> None:
+    """Have a character say this line anew"""
     await _regenerate(interaction, message.id, "")
 
 
 @app_commands.context_menu(name="Edit line", extras=needs(Role.CAMPAIGN_GM))
 async def edit_menu(interaction: Interaction, message: Message) -> None:
+    """Reword a character's line"""
     await _edit(interaction, message.id)
 
 
 @app_commands.context_menu(name="Inspect", extras=needs(Role.CAMPAIGN_GM))
 async def inspect_menu(interaction: Interaction, message: Message) -> None:
+    """See what this turn was told, and what it cost"""
     await _inspect(interaction, message.id)
 
 

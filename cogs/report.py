@@ -51,7 +51,8 @@ async def report(
 
 @app_commands.context_menu(name="Report", extras=needs(Role.READER))
 async def report_menu(interaction: Interaction, message: Message) -> None:
-    """With no form first, so that the copy is made before its author can change it."""
+    """Show this line to the moderators"""
+    # With no form first, so that the copy is made before its author can change it.
     visit = Visit.of(interaction)
     await _send(interaction, await revisions.line_at(visit.house, visit.salon, message.id), "")
 
