@@ -27,7 +27,10 @@ async def show(interaction: Interaction) -> None:
     known = await confidences.whispers(
         visit.house.db, GAME_MASTER, visit.salon.campaign.id, 1, secret_id or views.LATEST
     )
-    secret = f"{heading(known[0])}: {shortened(known[0].text, 300)}" if secret_id and known else "a whisper of its own"
+    # A narrator's secret need not be a whisper.
+    told = await views.line(visit.house.db, GAME_MASTER, visit.salon.id, secret_id or 0)
+    told = told or next((line for line in known if line.id == secret_id), None)
+    secret = f"{heading(told)}: {shortened(told.text, 300)}" if told else "a whisper of its own, or what it overheard"
     why = f"This reply seems to give away a secret, and a second try did too.\nThe secret: {secret}"
     for flag in await flags.open_in(visit.house.db, visit.salon.id, private_too=True):
         if flag.turn_id == speech.turn_id:

@@ -7,7 +7,7 @@ from bot.scenes import running
 from bot.scenes.roles import Role
 from bot.scenes.safety import boundaries
 
-from . import channels, controls, courier, privacy_page
+from . import channels, controls, courier, privacy_page, reminder_button
 from .answers import Interaction, answer, defer
 from .visits import Visit
 
@@ -20,6 +20,8 @@ def buttons(offer: Offer) -> discord.ui.View:
             return courier.fall_back_button()
         case "join":
             return controls.view(controls.button("Read and join", privacy_page.open_page.id()))
+        case "reminder":
+            return reminder_button.view()
         case "strike":
             strike = controls.button("Strike the last line", _strike.id(offer.subject_id), discord.ButtonStyle.danger)
             return controls.view(*[strike] * bool(offer.subject_id), controls.button("Resume", _resume.id()))

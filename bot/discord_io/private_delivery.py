@@ -60,6 +60,11 @@ class PrivateDelivery:
         with obstacles():
             await channel.send(shortened(text, MESSAGE_LIMIT), files=files)
 
+    async def can_read(self, account_id: int, place: Place) -> bool:
+        channel = await channels.locate(self._client, place)
+        member = await readers.member(channel.guild, account_id)
+        return member is not None and await readers.can_view(channel, member)
+
     def owner_of(self, server_id: int) -> int | None:
         return guild.owner_id if (guild := self._client.get_guild(server_id)) else None
 

@@ -68,7 +68,7 @@ async def salon_status(house: House, salon: Salon, channel: Channel, *, for_gm: 
 
 
 def _seat(seat: Seat, sheet: Sheet | BrokenFile | None) -> str:
-    details = [str(seat.status)]
+    details = [str(seat.status), *["narrator"] * seat.narrates]
     if isinstance(sheet, BrokenFile):
         details.append(f"⚠️ {sheet}")
     elif sheet:

@@ -95,7 +95,7 @@ class Line(Noun):
 class Offer(Noun):
     """What the buttons under a notice are for."""
 
-    kind: Literal["dispatch", "fallback", "strike", "join"]
+    kind: Literal["dispatch", "fallback", "strike", "join", "reminder"]
     subject_id: int
     """The dispatch, the character whose provider failed, or the line to strike."""
     line_id: int | None = None

@@ -9,6 +9,7 @@ from .character import Character, Sheet, Subprompt
 from .dice import DiceRules
 from .painting import Lantern
 from .people import Campaign, Server
+from .source import Source
 from .spending import Purse
 from .template import Template
 from .turn import Cue, Floor
@@ -57,6 +58,8 @@ class Seat(Noun):
     """Someone whom a GM has named to carry its packets."""
     subprompts: tuple[str, ...] = ()
     """The keys of those that are ticked."""
+    narrates: bool = False
+    """It reads the scene's sheets and secrets as a GM does."""
 
     def ticked(self, sheet: Sheet) -> tuple[Subprompt, ...]:
         return tuple(each for each in sheet.subprompts if each.key in self.subprompts)
@@ -140,6 +143,9 @@ class Salon(Noun):
     tool_switches: dict[str, bool] = Field(default_factory=dict)
     """What GMs have decided, by the tool's name."""
     withholds_destructive: bool = False
+    sources: tuple[Source, ...] = ()
+    clocked_through: int | None = None
+    """None while it has no story clock."""
 
     @property
     def template(self) -> Template:

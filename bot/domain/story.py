@@ -83,4 +83,6 @@ class Chapter(Noun):
 class Story(Noun):
     chapters: tuple[Chapter, ...] = ()
     """Oldest first."""
+    elsewhere: tuple[str, ...] = ()
+    """Of scenes that were merged into this one."""
     scene: Scene = Scene()

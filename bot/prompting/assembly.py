@@ -10,7 +10,9 @@ from bot.domain.salon import Length, SeatStatus
 from bot.llm import written_calls
 from bot.llm.profiles import Profile
 
+from . import narration
 from .brief import Brief, Round
+from .merged import elsewhere
 from .recollection import recalled
 from .steady import system_message
 from .story import story_so_far
@@ -40,7 +42,7 @@ def compose(brief: Brief, profile: Profile, context: int) -> Request:
     rounds = tuple(message for each in brief.rounds for message in _round(each, native=bool(tools)))
     room = context - Request(messages=rounds, tools=tools, max_tokens=reply_tokens).estimated_tokens
     notes = _notes(brief, room // 4)
-    story = story_so_far(brief.story, room // 5)
+    story = elsewhere(brief.story, room // 8) + story_so_far(brief.story, room // 5)
     curtain = _Entry(False, story or render("curtain"))
     room -= estimate_tokens(notes) + curtain.tokens
 
@@ -123,6 +125,8 @@ def _notes(brief: Brief, room: int) -> str:
         "notes",
         name=brief.sheet.name,
         local_time=brief.local_time and f"{brief.local_time:%A, %H:%M}",
+        story_time=brief.story_time,
+        overheard=narration.secrets(brief, room // 2),
         recalled=recalled(brief.recollection, brief.lines, brief.cast_names, brief.salon.server.zone, room // 2),
         lore=_as_many_as_fit(brief.lore, room),
         outfits=clip(brief.outfits, room // 2),

@@ -57,6 +57,11 @@ class Brief:
     personas: Mapping[int, Persona] = field(default_factory=dict)
     pictures: Sequence[tuple[int, bytes]] = ()
     local_time: datetime | None = None
+    story_time: str = ""
+    overheard: Sequence[Line] = ()
+    """For a narrator: the private lines that it was no party to."""
+    others_informs: Sequence[Inform] = ()
+    """For a narrator."""
     may_pass: bool = False
     hint: str = ""
     second_try: bool = False

@@ -11,7 +11,7 @@ from bot.domain.salon import HOUSE_PROMPT
 from bot.domain.template import Template
 from bot.llm import written_calls
 
-from . import limits, safeguards, samples
+from . import limits, narration, safeguards, samples
 from .brief import GUEST, Brief, fill
 from .wording import render
 
@@ -44,6 +44,7 @@ def system_message(brief: Brief, room: int, *, native_tools: bool = False) -> st
         "Description": brief.fill(sheet.description),
         "Personality": brief.fill(sheet.personality),
         "Appearance": brief.fill(sheet.appearance),
+        **narration.sections(brief),
     }
     dialogues = _BETWEEN_EXAMPLES.sub("\n\n", brief.fill(sheet.example_dialogues)).strip()
     examples = {"How you speak (examples only: none of this has happened)": dialogues}

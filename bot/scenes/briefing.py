@@ -9,8 +9,9 @@ from bot.domain.salon import Salon, Seat
 from bot.prompting.assembly import MOST_PICTURES
 from bot.prompting.brief import Brief
 from bot.prompting.transcript import WINDOW, window
-from bot.storage import chapters, confidences, informs, players, rolls, views
+from bot.storage import confidences, informs, players, rolls, views
 
+from . import backstory, overhearing, story_time
 from .confidences import letters
 from .house import House
 from .lore.telling import with_lore
@@ -31,8 +32,8 @@ async def for_seat(
         told = await informs.owed(db, salon.id, character_id) if salon.pending.informs else []
         if salon.pending.letters:
             await letters.read_out(house, salon, character_id)
-    viewer = Viewer(character_id=character_id)
-    lines = window(await views.latest(db, viewer, salon.id, 2 * WINDOW, through=through), seat.window_from)
+    viewer = Viewer(character_id=character_id, reads_secrets=seat.narrates)
+    lines = window(await backstory.latest(db, viewer, salon, 2 * WINDOW, through=through), seat.window_from)
     if replaced:
         lines = [*lines, *(each for each in await rolls.behind(db, viewer, replaced.id) if each.id > through)]
     accounts = {line.account_id for line in lines if line.kind == Kind.PLAYER and line.account_id}
@@ -40,7 +41,7 @@ async def for_seat(
     others = (each.character.id for each in salon.present if each is not seat)
     recollection, story, personas = await asyncio.gather(
         house.recall.for_turn(salon.campaign.id, character_id, lines, through, names=sheets[character_id].names),
-        chapters.story(db, viewer, salon.id, before=lines[0].id if lines else 0, through=through),
+        backstory.story(db, viewer, salon, before=lines[0].id if lines else 0, through=through),
         players.personas(db, salon.server.id, salon.campaign.id, accounts),
     )
     figure, outfits = await figures.for_turn(house, salon, character_id, sheets, replaced)
@@ -58,7 +59,10 @@ async def for_seat(
         personas=personas,
         pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),
         local_time=house.clock().astimezone(salon.server.zone) if salon.server.zone_name else None,
+        story_time=str(await story_time.for_turn(db, salon, through) or ""),
     )
+    if seat.narrates:
+        brief = await overhearing.with_secrets(db, brief, through)
     return await with_lore(house, brief)
 
 

@@ -87,6 +87,8 @@ class Delivery(Protocol):
     async def log(self, server: Server, text: str, evidence: str, *, mature: bool) -> None:
         """To the moderators' channel, as long as it is private. Mature evidence needs an age-restricted one."""
 
+    async def can_read(self, account_id: int, place: Place) -> bool: ...
+
     def owner_of(self, server_id: int) -> int | None: ...
 
     async def feed(self, salon: Salon, parts: Sequence[str], *, unsure: bool) -> None:

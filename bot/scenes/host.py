@@ -76,6 +76,13 @@ def destinations(house: House, seated: Collection[str]) -> set[str]:
     return {profile.destination for name in names for profile in profiles.chain(name)}
 
 
+def _narrators(salon: Salon, running: Iterable[Salon]) -> str:
+    if names := [plain(seat.character.name) for seat in salon.cast if seat.narrates]:
+        return f"So can the narrator ({listed(names)}), earlier ones too. "
+    elsewhere = any(seat.narrates for each in running for seat in each.cast)
+    return "A letter that is read in a Salon with a narrator is read by the narrator too. " * elsewhere
+
+
 async def disclose(house: House, tx: Transaction, campaign_id: int) -> list[int]:
     """Tell each of a campaign's Salons where its words go, if that has changed. Gives the Salons that were told."""
     profiles = house.profiles
@@ -94,6 +101,7 @@ async def disclose(house: House, tx: Transaction, campaign_id: int) -> list[int]
             f"What is said in character here is stored by this bot's operator and sent to "
             f"{listed(sorted(receivers))}. {readers} can read "
             f"every whisper and letter{', which are also copied to a staff channel' * bool(salon.feed_channel_id)}. "
+            f"{_narrators(salon, running)}"
             f"{carried}{painted}To watch without your words being stored or sent, use `/privacy`."
         )
         if text != salon.disclosure:

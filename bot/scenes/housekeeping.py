@@ -8,7 +8,7 @@ from functools import partial
 from bot.storage import erasures, flags, logbook, salons, sanctions, servers, state
 from bot.storage.journal import Entry
 
-from . import privacy
+from . import privacy, reminding
 from .house import House
 from .lantern import working as lantern
 from .safety import logbook as moderators
@@ -24,6 +24,7 @@ async def each_minute(house: House) -> None:
         await sanctions.expire(tx, house.clock().timestamp())
     house.workers.wake("erasures", partial(privacy.finish_erasures, house))
     await lantern.resume(house)
+    house.workers.wake("reminders", partial(reminding.remind, house))
     for server_id in await logbook.servers_waiting(house.db):
         moderators.wake(house, server_id)
 

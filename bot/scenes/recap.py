@@ -9,8 +9,8 @@ from bot.memory.librarian import CHAPTER
 from bot.prompting.brief import GUEST
 from bot.prompting.macros import expand
 from bot.prompting.story import STORY_TOKENS, abridged
-from bot.storage import chapters, views
 
+from . import backstory
 from .confidences.phrasing import heading
 from .host import listed, plain
 from .house import House
@@ -27,9 +27,9 @@ def describe(scene: Scene) -> str:
 
 async def recap(house: House, salon: Salon, person: Person) -> str:
     viewer = Viewer(account_id=person.account_id, proxy=person.proxy)
-    story = await chapters.story(house.db, viewer, salon.id)
-    written = await chapters.written_through(house.db, viewer, salon.id, views.LATEST)
-    lines = await views.latest(house.db, viewer, salon.id, CHAPTER + 1)
+    story = await backstory.story(house.db, viewer, salon)
+    written = await backstory.written_through(house.db, viewer, salon)
+    lines = await backstory.latest(house.db, viewer, salon, CHAPTER + 1)
     untold = sum(line.id > written for line in lines)
     latest = [
         f"{heading(line)}: {plain(clip(' '.join(line.text.split()), 60))}"
@@ -39,8 +39,9 @@ async def recap(house: House, salon: Salon, person: Person) -> str:
     cast = listed(seat.character.name for seat in salon.present)
     sections = {
         "The scene": expand(salon.scenario, char=cast, user=GUEST, seed=salon.id) if salon.begun else "",
+        "Elsewhere": "\n".join(map(plain, story.elsewhere)),
         "The story so far": "\n\n".join(map(plain, abridged(story, STORY_TOKENS))),
-        "As things last stood": describe(story.scene),
+        "As things last stood": describe(await backstory.on_the_clock(house.db, salon, story.scene)),
         "The latest lines": "\n".join([*gap, *latest]),
     }
     return "\n".join(f"### {title}\n{text}" for title, text in sections.items() if text) or "Nothing has happened yet."

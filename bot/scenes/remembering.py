@@ -9,10 +9,11 @@ from bot.domain.prose import is_blank
 from bot.domain.request import estimate_tokens
 from bot.domain.salon import Salon
 from bot.domain.story import MOST_PEOPLE, Detail, Scene
+from bot.domain.story_time import typed_moment
 from bot.prompting.recollection import PINNED_TOKENS
-from bot.storage import borrowings, chapters, lines, memories
+from bot.storage import borrowings, chapters, lines, memories, ticks
 
-from . import backlog, conductor, staff
+from . import backlog, backstory, conductor, staff, story_time
 from .house import House
 
 MANUAL_IMPORTANCE = 0.8
@@ -88,7 +89,7 @@ async def forget(house: House, salon: Salon, memory: Memory) -> None:
 
 
 async def scene_state(house: House, salon: Salon) -> Scene:
-    return (await chapters.story(house.db, TABLE, salon.id)).scene
+    return await backstory.on_the_clock(house.db, salon, (await backstory.story(house.db, TABLE, salon)).scene)
 
 
 async def refresh(house: House, salon: Salon) -> bool:
@@ -109,10 +110,14 @@ async def correct(house: House, salon: Salon, place: str, time: str, people: str
     told = [f"{label} — {text}" for label, text in (("Place", place), ("Time", time), *doings.items()) if text]
     if not told:
         raise SoireeError("Fill in the place, the time or who is there.")
+    now = await story_time.now(house.db, salon)
+    moment = typed_moment(time, now) if now and time else None
     async with house.overruling(salon.id) as tx:
         line_id = await lines.add(tx, salon.id, Kind.HOST, HOST, f"As things stand: {'; '.join(told)}.", house.clock())
         assert line_id, "only a player's message can be a line already"
         people_now = {name: Detail(text=doing, as_of=line_id) for name, doing in doings.items()}
         where, when = Detail(text=place, as_of=line_id), Detail(text=time, as_of=line_id)
         await chapters.correct(tx, line_id, Scene(place=where, time=when, people=people_now, since=line_id))
+        if moment:
+            await ticks.add_setting(tx, line_id, moment)
     await conductor.proceed(house, salon.id)

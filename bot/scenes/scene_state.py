@@ -10,6 +10,7 @@ from bot.domain.story import Scene
 from bot.memory.librarian import CHAPTER
 from bot.storage import chapters, views
 
+from . import backstory
 from .house import House
 
 PATIENCE = 20
@@ -18,7 +19,7 @@ PATIENCE = 20
 async def fresh(house: House, salon: Salon, character_id: int | None, through: int = views.LATEST) -> Scene:
     """At most one staff call. With no staff model, no new line or no answer, it is the state as last noted."""
     viewer = Viewer(character_id=character_id)
-    noted = (await chapters.story(house.db, viewer, salon.id, before=through + 1, through=through)).scene
+    noted = (await backstory.story(house.db, viewer, salon, before=through + 1, through=through)).scene
     if house.librarian.clerk:
         after = max(noted.since, await chapters.written_through(house.db, viewer, salon.id, through))
         if lines := await views.latest(house.db, viewer, salon.id, 2 * CHAPTER, after=after, through=through):

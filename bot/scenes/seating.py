@@ -74,7 +74,7 @@ async def seat(
             raise SoireeError(f"A Salon has {MAX_SEATS} seats. Free one with `/salon unseat`.")
         unchanged = SeatStatus.ACTIVE if is_new or not changes else before.status
         if is_new:
-            changes = {"courier_id": None, "seated_by": by} | changes
+            changes = {"courier_id": None, "seated_by": by, "narrates": False} | changes
         elif profile is not None and by:
             changes["seated_by"] = by
         after = before.model_copy(update=changes | {"status": status or unchanged})

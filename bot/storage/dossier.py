@@ -22,6 +22,8 @@ _QUERIES = {
     "copies_kept_for_moderators": f"""SELECT datetime(at, 'unixepoch') AS at, text FROM flags
         WHERE {_THEIRS} AND text != ''""",
     "mutes_and_bans": f"SELECT datetime(until, 'unixepoch') AS until FROM sanctions WHERE {_THEIRS}",
+    "reminders": """SELECT CAST(s.channel_id AS TEXT) AS channel, hours FROM reminders r
+        JOIN salons s ON s.id = salon_id WHERE r.server_id = :server AND account_id = :account""",
     "consents": f"SELECT datetime(at, 'unixepoch') AS at, shown FROM consents WHERE {_THEIRS}",
     "characters": f"""SELECT name FROM characters WHERE server_id = :server AND owner_id = :account AND NOT deleted
         UNION ALL SELECT name FROM submissions WHERE {_THEIRS}""",

@@ -126,7 +126,16 @@ async def finish(tx: Transaction, erasure: Erasure) -> None:
             AND json_extract(cue, '$.hint') != ''""",
         *(
             f"DELETE FROM {table} WHERE {theirs}"
-            for table in ("personas", "boundaries", "cues", "flags", "drafts", "submissions", "state_changes")
+            for table in (
+                "personas",
+                "boundaries",
+                "cues",
+                "flags",
+                "drafts",
+                "submissions",
+                "state_changes",
+                "reminders",
+            )
         ),
         """UPDATE characters SET name = '', name_key = '', folder = '', owner_id = NULL
             WHERE server_id = :server_id AND owner_id = :account_id AND deleted""",

@@ -18,6 +18,7 @@ _SALON = f"""SELECT json_object(
     'audience_id', s.audience_id, 'floor', json(s.floor), 'campaign', {campaigns.AS_JSON},
     'place', json_object('channel_id', s.channel_id, 'parent_id', s.parent_id, 'for_adults', c.mature),
     'mature', s.mature, 'owner_id', s.owner_id, 'has_proxies', s.has_proxies, 'dice', json(s.dice),
+    'sources', json(s.sources), 'clocked_through', s.clocked_through,
     'barred_ids', json((SELECT json_group_array(account_id) FROM sanctions
         WHERE server_id = s.server_id AND campaign_id IN (0, c.id))),
     'server', json_object(
@@ -27,6 +28,7 @@ _SALON = f"""SELECT json_object(
     'seats', json((SELECT json_group_array(json_object(
         'status', status, 'profile', profile, 'prompt', prompt, 'talkativeness', talkativeness,
         'window_from', window_from, 'seated_by', seated_by, 'courier_id', courier_id, 'subprompts', json(subprompts),
+        'narrates', narrates,
         'character', json_object('id', character_id, 'server_id', server_id, 'name', name, 'folder', folder)))
         FROM (SELECT seats.*, name, folder FROM seats JOIN characters ON characters.id = character_id
             WHERE salon_id = s.id ORDER BY seats.id))),
@@ -148,8 +150,9 @@ async def save_seat(tx: Transaction, salon_id: int, seat: Seat) -> None:
         (server_id, salon_id, seat.character.id, seat.status, seat.profile, seat.prompt, seat.talkativeness),
     )
     await tx.run(
-        "UPDATE seats SET seated_by = ?, courier_id = ?, subprompts = ? WHERE salon_id = ? AND character_id = ?",
-        (seat.seated_by, seat.courier_id, json.dumps(seat.subprompts), salon_id, seat.character.id),
+        """UPDATE seats SET seated_by = ?, courier_id = ?, subprompts = ?, narrates = ?
+        WHERE salon_id = ? AND character_id = ?""",
+        (seat.seated_by, seat.courier_id, json.dumps(seat.subprompts), seat.narrates, salon_id, seat.character.id),
     )
     present = frozenset(each.character.id for each in (await get(tx, salon_id)).present)
     audience = Audience(public=True, character_ids=present)

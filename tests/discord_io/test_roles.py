@@ -27,6 +27,7 @@ ADMITTED = {
 # Whatever is not listed must be for game masters. Opening something to more people takes a change here.
 OPEN_TO_PLAYERS = {
     "wardrobe look",
+    *("clock show", "reminders on", "reminders off", "reminders list", "no-reminders"),
     *("help", "help-page", "privacy", "persona set", "persona show", "persona clear", "nudge", "recap", "salon status"),
     *("line regenerate", "line version", "Regenerate", "look-on", "again", "hint", "hint-form", "earlier"),
     *("whisper", "mail", "ask", "inbox", "whispers release"),
@@ -78,6 +79,7 @@ def refused(people, role):
 def required_options(party, command):
     samples = {Type.string: "Mira", Type.integer: 1, Type.user: party.kit, Type.attachment: ("a.txt", b"a")}
     samples[Type.boolean] = True
+    samples[Type.channel] = party.channel
     required = (each for each in command.parameters if each.required)
     return {each.display_name: each.choices[0].value if each.choices else samples[each.type] for each in required}
 

@@ -18,7 +18,7 @@ from bot.turns import choice
 from bot.turns import floor as floors
 from bot.turns.order import Move
 
-from .. import company, conductor, errands, host, turn
+from .. import backstory, company, conductor, errands, host, turn
 from ..house import House
 from ..speaking import replying
 from ..speaking.replying import Reply
@@ -89,9 +89,8 @@ async def _as_carried(carriage: Carriage, brief: Brief, packet: Packet | None) -
     through = packet.through if packet else carriage.dispatch.asked_id or salon.floor.heard_through
     read = brief.lines
     if read and read[-1].id > through:
-        read = await views.latest(
-            db, Viewer(character_id=brief.seat.character.id), salon.id, len(read), through=through
-        )
+        viewer = Viewer(character_id=brief.seat.character.id, reads_secrets=brief.seat.narrates)
+        read = await backstory.latest(db, viewer, salon, len(read), through=through)
     return replace(brief, lines=read, informs=told)
 
 

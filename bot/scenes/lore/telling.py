@@ -17,7 +17,7 @@ from bot.prompting.brief import Brief
 from bot.prompting.transcript import WINDOW, as_heard
 from bot.storage import lore, views
 
-from .. import host
+from .. import backstory, host
 from ..house import House
 from .choosing import Choice, Shelf, choose, room_for_lore
 from .library import Source
@@ -70,7 +70,7 @@ async def _in_scene(house: House, brief: Brief, shelf: Shelf) -> Choice:
     viewer, through = Viewer(character_id=character_id), lines[-1].id if lines else 0
     deepest = max((book.deepest for book in shelf.books), default=0)
     if deepest > len(lines) >= WINDOW:
-        lines = await views.latest(db, viewer, salon.id, deepest, through=through)
+        lines = await backstory.latest(db, viewer, salon, deepest, through=through)
     if not (shelf.core or any(book.counts_lines for book in shelf.books)):
         return await _choose(house, brief, shelf, lines, Timers(), with_core=False)
 

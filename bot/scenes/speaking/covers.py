@@ -28,10 +28,12 @@ async def check(house: House, brief: Brief, draft: Draft) -> Blown | None:
     """Only against whispers that the speaker knows, so that no other can sway what becomes of its reply."""
     salon, character_id = brief.salon, brief.seat.character.id
     just_now = [each.text for each in draft.confidences if each.way == Way.WHISPER]
-    if not draft.text or not (just_now or salon.campaign.has_whispers):
+    just_now += [inform.text for inform in brief.others_informs]
+    if not draft.text or not (just_now or salon.campaign.has_whispers or brief.overheard):
         return None
     viewer = Viewer(character_id=character_id)
     known = await confidences.whispers(house.db, viewer, salon.campaign.id, MOST_SECRETS, views.LATEST)
+    known = sorted((*known, *brief.overheard), key=lambda line: line.id)
     kept = [line for line in known if not line.released]
     fresh = [line for line in kept if line.character_id != character_id][-FRESH:]
     faint = [line for line in kept if line not in fresh]

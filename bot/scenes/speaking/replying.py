@@ -18,7 +18,7 @@ from bot.storage import characters
 from .. import briefing
 from ..house import House
 from ..safety import concierge
-from . import covers, depictions, voice
+from . import covers, depictions, hearsay, voice
 from .covers import Blown
 from .toolbox import Toolbox
 from .voice import Draft
@@ -86,6 +86,7 @@ async def _guarded(
     asked, in_private = brief.answering, _is_private(brief)
     aloud = "\n\n".join(filter(None, (draft.text, *(deed.words for deed in toolbox.deeds if deed.is_public))))
     blown = None if in_private else await covers.check(house, brief, draft._replace(text=aloud))
+    blown = blown or await hearsay.check(house, brief, draft, toolbox.deeds)
     masked = brief.salon.server.masked
     text = masked(draft.text)
     confidences = tuple(each.model_copy(update={"text": masked(each.text)}) for each in draft.confidences)
