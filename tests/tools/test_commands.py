@@ -1,0 +1,139 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from bot.domain.people import Person
+from bot.scenes import privacy
+from bot.scenes.wardrobe import keeping
+from tests.support.confidences import written_call
+from tests.support.courier import packet, paste, placeholders
+from tests.support.wardrobe import CLOTHES
+
+NOTE = '{"path": "orders", "text": "Guard the #vault."}'
+
+
+@pytest.fixture
+async def salon(party):
+    await party.open("Mira")
+    return party
+
+
+async def run(party, tool, **options):
+    return await party.run(party.gm, "tools run", tool=tool, **options)
+
+
+async def test_tools_are_ticked_in_a_list_or_switched_by_name(salon):
+    panel = await salon.run(salon.gm, "tools list")
+    assert "`write_document`: off" in panel and "`search`: on, but of no use" in panel
+
+    ticked = {*panel.options("Tools that are on", chosen=True), "write_document"} - {"whisper"}
+    panel = await panel.choose("Tools that are on", *ticked)
+    assert "`write_document`: on\n" in panel and "`whisper`: off" in panel and "`search`: on, but" in panel
+    await salon.restart()
+    assert '"write_document"' in await salon.prompt("Mira")
+
+    await salon.run(salon.gm, "tools switch", tool="Write Document", state="default")
+    assert "<tool" not in await salon.prompt("Mira")
+    assert ": on" not in await salon.run(salon.gm, "tools switch", tool="all", state="off")
+    assert "There are: `whisper`" in await salon.run(salon.gm, "tools switch", tool="teleport", state="on")
+
+
+async def test_a_game_master_writes_lists_reads_and_deletes(salon):
+    assert "Nothing has been written" in await salon.run(salon.gm, "documents list")
+    form = await run(salon, "write_document")
+    assert "Added to orders.md" in await form.submit(path="orders", text="Guard the #vault.")
+
+    assert "**Mira**, orders.md: 17 characters" in await salon.run(salon.gm, "documents list")
+    assert await salon.suggest(salon.gm, "documents read", "path", character="Mira") == ["orders.md"]
+    page = await salon.run(salon.gm, "documents read", character="mira", path="Orders")
+    assert "#vault" in page and f"by <@{salon.gm.id}>" in page
+    assert "That is for" in await salon.run(salon.moderator, "documents read", character="Mira", path="orders")
+    copy = await privacy.export(salon.house, Person(account_id=salon.gm.id, server_id=salon.guild.id, name="Gale"))
+    words = json.loads(zipfile.ZipFile(io.BytesIO(copy)).read("your-words.json"))
+    assert words["documents_written_by_hand"] == [{"path": "orders.md", "text": "Guard the #vault."}]
+
+    gone = await salon.run(salon.gm, "documents delete", character="Mira", path="orders")
+    assert await gone.file() == ("orders.md", b"Guard the #vault.")
+    assert "no such document" in await salon.run(salon.gm, "documents read", character="Mira", path="orders")
+
+
+async def test_a_private_run_reaches_neither_the_table_nor_a_model(salon):
+    await run(salon, "write_document", arguments=NOTE)
+    before = salon.notices()
+
+    found = await run(salon, "search", arguments="what to guard")
+
+    assert "#vault" in found and found.controls == {}
+    assert salon.notices() == before and salon.model.calls == [] and "#vault" not in await salon.prompt("Mira")
+
+
+async def test_a_public_run_is_attributed_and_its_result_is_posted_once_the_game_master_has_read_it(salon):
+    await run(salon, "write_document", arguments=NOTE)
+
+    found = await run(salon, "read_document", arguments="orders", public=True)
+    assert f"Prospero runs `read_document` for Mira, at the word of <@{salon.gm.id}>." in salon.notices()
+    assert "#vault" not in salon.notices() and not salon.lines()
+
+    await found.click("Post it for the table")
+    posted = salon.channel.history()[-1].content
+    assert "Guard the #vault." in posted and "Run by Gale" in posted and not salon.model.calls
+    assert "Prospero: orders.md" in await salon.prompt("Mira")
+
+
+async def test_the_older_tools_run_by_hand_too(salon):
+    await keeping.Own(salon.house, await salon.character("Mira")).write(CLOTHES)
+    await salon.say(salon.kit, "Good evening.")
+
+    await run(salon, "whisper", arguments='{"to": "Kit", "message": "#Run."}')
+    await run(salon, "wear", arguments="rain cloak", public=True)
+
+    assert "#Run." in await salon.run(salon.kit, "inbox") and "#Run" not in salon.notices()
+    assert "Mira now wears: Rain cloak" in salon.notices()
+
+
+@pytest.mark.parametrize(
+    ("tool", "options", "advice"),
+    [
+        ("teleport", {"character": "Mira"}, "There is no tool"),
+        ("search", {"arguments": "tides"}, "under `character`"),
+        ("write_document", {"character": "Mira", "arguments": "Rain."}, 'takes `{"path": "…", "text": "…"}`'),
+        ("read_document", {"character": "Mira", "arguments": "../Bram/description"}, "not within your own"),
+        ("wear", {"character": "Mira", "arguments": "hat"}, "nothing to work on"),
+    ],
+)
+async def test_a_run_that_cannot_work_says_why_and_posts_nothing(party, tool, options, advice):
+    await party.open("Mira", "Bram")
+
+    assert advice in await run(party, tool, public=True, **options) and "Prospero" not in party.notices()
+
+
+async def test_a_tool_runs_while_a_courier_turn_waits(salon):
+    await salon.run(salon.gm, "salon seat", character="Mira", profile="courier")
+    await salon.run(salon.gm, "tools switch", tool="all", state="on")
+    await salon.say(salon.kit, "Good evening.")
+    carried = await packet(salon)
+    assert '"write_document"' in carried and '"search"' not in carried
+
+    await run(salon, "write_document", arguments=NOTE)
+    await (await run(salon, "search", arguments="guard", public=True)).click("Post it for the table")
+    assert len(placeholders(salon)) == 1
+
+    assert "There is no such tool" in await paste(salon, written_call("search", query="vault"))
+    assert "Delivered" in await paste(
+        salon, f"Evening. {written_call('write_document', path='diary', text='Kit came.')}"
+    )
+    assert salon.lines()[-1] == ("Mira", "Evening.") and "diary.md" in await salon.run(salon.gm, "documents list")
+
+
+async def test_an_enclave_is_allowed_to_delete_when_it_is_opened_or_later(party):
+    await party.open("Odile")
+    options = {"cast": "Odile, Fenwick", "topic": "The ferry is late.", "gap": 60, "destructive": True}
+    await party.run(party.gm, "enclave create", **options)
+    [thread] = party.channel.threads
+    assert "may use tools that delete" in await party.run(party.gm, "enclave status", channel=thread)
+
+    await party.run(party.gm, "enclave edit", channel=thread, destructive=False)
+
+    assert "`delete_document`: withheld" in await party.run(party.gm, "tools list", channel=thread)
