@@ -67,5 +67,7 @@ class Depiction(Deed):
     kind: str = "picture"
     subject: str
     """Not its `words`, which would have the reply retried or held for the picture's sake."""
+    account_id: int | None = None
+    """The game master who ran the tool by hand."""
     indiscreet: bool = False
     """It would have given a whisper away, and its words are dropped."""

@@ -103,6 +103,9 @@ async def _read(profile: Profile, response: aiohttp.ClientResponse) -> bytes:
 
 def explain(profile: Profile, error: Exception) -> ModelFailure:
     """The advice for a voice does not all fit a picture."""
+    # Gemini charges for most answers that hold no picture, which litellm raises as errors of the request.
+    if getattr(error, "billed_answer", None) is not None:
+        return _declined(profile, billed=True)
     failure = diagnose(profile, error)
     if failure.fault == Fault.REFUSED or (failure.fault != Fault.BUSY and _FILTERED.search(str(error))):
         return _declined(profile, billed=failure.billed)

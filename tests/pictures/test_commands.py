@@ -88,3 +88,16 @@ async def test_a_face_follows_the_outfit(party):
     await party.run(party.gm, "picture settings", portraits=False)
     await party.say(party.kit, "Off again.")
     assert faces(party)[-3:] == [own, hung(party)[-1].attachments[0].url, own] and len(party.model.painted) == 3
+
+
+async def test_the_tool_can_be_run_by_hand_and_switched_off(party):
+    await light(party)
+    await party.open("Mira")
+    run = {"tool": "show_picture", "arguments": "a chart"}
+
+    assert "`public`" in await party.run(party.gm, "tools run", public=False, **run)
+    await party.run(party.gm, "tools run", public=True, **run)
+    assert [message.content for message in hung(party)] == ["-# Mira shows: a chart"]
+
+    await party.run(party.gm, "tools switch", tool="show_picture", state="off")
+    assert "show_picture" not in await party.prompt("Mira")

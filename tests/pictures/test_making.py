@@ -6,15 +6,17 @@ from datetime import timedelta
 import pytest
 
 from bot.domain.errors import SoireeError
+from bot.domain.people import Persona
 from bot.domain.safety import Mode
 from bot.domain.salon import SeatStatus
 from bot.llm.budgets import Caps
 from bot.llm.failures import Fault, ModelFailure
 from bot.scenes import estate, housekeeping, privacy, remembering, revisions, running
+from bot.scenes.confidences import secrets
 from bot.scenes.delivery import Obstacle, Undeliverable
 from bot.scenes.lantern import asking
 from bot.scenes.safety import boundaries
-from bot.storage import dossier
+from bot.storage import dossier, players
 from tests.support.confidences import told, whisper, written_call
 from tests.support.enclave import PRICED, Enclave, estate_at
 from tests.support.lantern import PAINTER, Walled, ask_for, captions, showing, studio_at
@@ -283,3 +285,49 @@ async def test_a_picture_does_not_pass_a_runs_cap(tmp_path, cap):
 
         assert (await room.play_out()).turns >= 3
         assert not house.model.painted and "/enclave edit" in told(room, GM)
+
+
+async def test_a_held_reply_brings_its_picture_only_once_it_is_let_through(scene):
+    for person in (KIT, LOU):
+        await scene.say(person, "Hello.")
+    await whisper(scene, KIT, "Mira", SECRET)
+    scene.model.says(*[showing("a lighthouse", SECRET)] * 2)
+    await scene.say(LOU, "Any news?")
+    assert not scene.model.painted
+
+    [(turn_id,)] = await scene.house.db.rows("SELECT turn_id FROM held_replies")
+    await scene.do(secrets.decide, turn_id, post=True)
+    assert captions(scene) == ["-# Mira shows: a lighthouse"]
+
+
+async def test_a_persona_is_drawn_as_its_player_describes_it(scene):
+    async with scene.house.db.transaction() as tx:
+        wren = Persona(account_id=KIT.account_id, name="Wren", description="Freckled.")
+        await players.set_persona(tx, SERVER, 0, wren)
+    await scene.say(KIT, "Hello.")
+    await ask_for(scene, "wren at the helm")
+
+    assert "Freckled" in scene.model.painted[0]
+
+
+async def test_only_so_many_wait_at_once(scene):
+    await begun(scene)
+    for _ in range(asking.MOST_WAITING - 1):
+        await asking.picture(scene.house, await scene.salon(), GM, "a gull")
+
+    with pytest.raises(SoireeError, match="on their way already"):
+        await asking.picture(scene.house, await scene.salon(), GM, "a gull")
+
+
+async def test_a_narrator_is_not_drawn_and_cannot_show_what_it_overheard(scene):
+    await scene.character("Voice", appearance="#mist")
+    await scene.seat("Voice")
+    async with scene.house.db.transaction() as tx:
+        await tx.run("UPDATE seats SET narrates = 1 WHERE character_id = ?", ((await scene.character("Voice")).id,))
+    await whisper(scene, KIT, "Mira", SECRET)
+    scene.model.says(showing(SECRET))
+    await scene.nudge("Voice")
+    await ask_for(scene)
+
+    [prompt] = scene.model.painted
+    assert "ledger" not in prompt and "#mist" not in prompt and scene.texts[-1] == "Look."

@@ -35,23 +35,28 @@ async def portrait(house: House, salon: Salon, gm: Person, character: Character)
     if not salon.lantern.portraits:
         raise SoireeError("Portraits are off in this Salon. `/picture settings` turns them on.")
     if not (sitter := (await sitters.of_cast(house, salon)).get(character.id)):
-        raise SoireeError(f"{character.name} is not in the scene.")
+        raise SoireeError(f"{character.name} is not in the scene, or only narrates it.")
     if not (sitter.looks or sitter.clothes):
         raise SoireeError(f"Nothing says how {character.name} looks. Add an appearance with `/character edit`.")
     subject, motif = noticing.likeness(salon, sitter)
     await _commission(house, salon, gm, Genre.PORTRAIT, subject, character_id=character.id, motif=motif)
 
 
-async def _commission(house: House, salon: Salon, gm: Person, genre: Genre, subject: str, **details: Any) -> None:
+async def check(house: House, salon: Salon, subject: str) -> None:
+    """What a person can be told at once."""
     easel.profile(house)
     _check_attended(salon)
     if salon.state != State.OPEN:
         raise SoireeError("The Salon is paused. Use `/salon resume` first.")
     easel.check_limits(salon, subject)
     await house.delivery.gallery.check(salon.place)
+    if sum(each.account_id is not None for each in await paintings.due(house.db, salon.id)) >= MOST_WAITING:
+        raise SoireeError(f"{MOST_WAITING} pictures are on their way already. Ask again when one has come.")
+
+
+async def _commission(house: House, salon: Salon, gm: Person, genre: Genre, subject: str, **details: Any) -> None:
+    await check(house, salon, subject if genre == Genre.PICTURE else "")
     async with house.db.transaction() as tx:
-        if sum(each.account_id is not None for each in await paintings.due(tx, salon.id)) >= MOST_WAITING:
-            raise SoireeError(f"{MOST_WAITING} pictures are on their way already. Ask again when one has come.")
         await paintings.add(tx, salon, genre, subject, house.clock(), account_id=gm.account_id, **details)
     working.wake(house, salon.id)
 
@@ -93,5 +98,5 @@ async def record(house: House, tx: Transaction, salon: Salon, speech: Speech, wi
         await mishaps.tell(house, tx, salon, None, "A character's picture was not made: it would give a whisper away.")
         return
     line_id = await paintings.line_of(tx, salon.id, speech.turn_id)
-    by = {"character_id": speech.speaker.character_id, "line_id": line_id}
+    by = {"character_id": speech.speaker.character_id, "line_id": line_id, "account_id": wish.account_id}
     await paintings.add(tx, salon, Genre.PICTURE, wish.subject, house.clock(), **by)

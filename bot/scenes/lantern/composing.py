@@ -13,7 +13,7 @@ from bot.prompting.brief import GUEST
 from bot.prompting.macros import expand
 from bot.prompting.wording import render
 
-from .. import host, scene_state
+from .. import backstory, host, scene_state
 from ..house import House
 from . import sitters
 from .sitters import Sitter
@@ -45,6 +45,7 @@ async def content(house: House, salon: Salon, painting: Painting) -> str:
     if painting.genre != Genre.PICTURE:
         return painting.subject
     scene = await scene_state.fresh(house, salon, None, painting.after_line)
+    scene = await backstory.on_the_clock(house.db, salon, scene)
     cast = await sitters.of_cast(house, salon, painting.after_line + 1)
     people = [*cast.values(), *await sitters.of_players(house, salon)]
     if subject := painting.subject:

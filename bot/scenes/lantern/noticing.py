@@ -5,8 +5,9 @@ from bot.domain.line import TABLE
 from bot.domain.painting import Genre, Progress, face_key
 from bot.domain.prose import digest
 from bot.domain.salon import Salon, State
-from bot.storage import chapters, paintings
+from bot.storage import paintings
 
+from .. import backstory
 from ..house import House
 from ..wardrobe.changing import is_under_way
 from . import composing, sitters
@@ -32,12 +33,13 @@ async def look(house: House, salon: Salon) -> bool:
 
 
 async def _at_the_place(house: House, salon: Salon) -> bool:
-    scene = (await chapters.story(house.db, TABLE, salon.id)).scene
+    scene = (await backstory.story(house.db, TABLE, salon)).scene
     place = composing.setting(salon, scene)
     motif = digest(name_key(scene.place.text or salon.scenario))
     if not place or await paintings.of_motif(house.db, salon.id, motif, house.clock()):
         return False
-    return await _want(house, salon, Genre.BACKGROUND, composing.background(place, scene.time.text), motif)
+    time = (await backstory.on_the_clock(house.db, salon, scene)).time.text
+    return await _want(house, salon, Genre.BACKGROUND, composing.background(place, time), motif)
 
 
 async def _at_the_cast(house: House, salon: Salon) -> bool:

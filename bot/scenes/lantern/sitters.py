@@ -43,7 +43,8 @@ def _has(text: str, phrase: str) -> bool:
 
 
 async def of_cast(house: House, salon: Salon, at_line: int = views.LATEST) -> dict[int, Sitter]:
-    loaded = await house.cast.sheets([seat.character for seat in salon.present])
+    """A narrator is not in the scene."""
+    loaded = await house.cast.sheets([seat.character for seat in salon.present if not seat.narrates])
     sheets = {key: sheet for key, sheet in loaded.items() if isinstance(sheet, Sheet)}
     dressed = await figures.of(house.db, salon, sheets, at_line)
     return {key: _sitter(house, salon, sheet, dressed.get(key)) for key, sheet in sheets.items()}

@@ -1,5 +1,6 @@
 """Asking the Lantern for a picture."""
 
+from bot.domain.errors import SoireeError
 from bot.domain.painting import Depiction
 from bot.prompting.wording import render
 
@@ -13,15 +14,20 @@ def _offer(bench: Bench) -> str | None:
 
 async def _show(bench: Bench, subject: str) -> Result:
     """A refusal is no failure, which would cost the reply another call."""
-    brief, say = bench.brief, "done"
+    brief, gm, say = bench.brief, bench.by_hand, "done"
+    subject = asking.subject_of(brief.salon, brief.fill(subject))
+    if gm and bench.in_private:
+        raise SoireeError("Everyone sees a picture, so run it with `public`.")
+    if gm:
+        await asking.check(bench.house, brief.salon, subject)
     if bench.in_private:
         say = "in private"
-    elif not bench.by_hand and await asking.is_too_soon(bench.house, brief.salon):
+    elif not gm and await asking.is_too_soon(bench.house, brief.salon):
         say = "too soon"
     else:
         # One to a reply: a later wish stands in for an earlier one.
         bench.deeds[:] = [deed for deed in bench.deeds if not isinstance(deed, Depiction)]
-        bench.deeds.append(Depiction(subject=asking.subject_of(brief.salon, brief.fill(subject))))
+        bench.deeds.append(Depiction(subject=subject, account_id=gm.account_id if gm else None))
     return Result(render("pictures", say=say), needs_line=True)
 
 
