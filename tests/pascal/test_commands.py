@@ -1,3 +1,8 @@
+import json
+
+from tests.support.pascal import definition
+
+
 async def test_a_roll_is_posted_by_the_bot_itself_and_a_secret_one_is_not(party):
     await party.open("Mira")
     await party.run(party.kit, "roll", dice="1d1+2", reason="luck")
@@ -39,3 +44,34 @@ async def test_a_game_master_keeps_state(party):
     assert "no such key" in await party.run(party.gm, "state clear", key="weather")
     assert "A key looks like" in await party.run(party.gm, "state set", key="a..b", value="1")
     assert "That is for" in await party.run(party.kit, "state show")
+
+
+async def test_a_game_master_adds_a_tool_and_a_player_uses_it(party):
+    await party.open("Mira")
+    content = json.dumps(definition(message="A coin!")).encode()
+    broken = await party.run(party.gm, "custom add", file=("bad.tool.json", content.replace(b'"info"', b'"fine"')))
+    assert "`bad.tool.json`: `outcomes[0].state` must be one of success" in broken
+    assert "That is for" in await party.run(party.kit, "custom add", file=("a.tool.json", content))
+
+    for whose in ({}, {"character": "Mira"}):
+        assert "now has `dig`" in await party.run(party.gm, "custom add", file=("a.tool.json", content), **whose)
+        assert "replaced" in await party.run(party.gm, "custom add", file=("b.tool.json", content), **whose)
+        assert (await party.run(party.kit, "custom list")).text == "- `dig`: Dig for treasure."
+        assert await party.suggest(party.kit, "custom run", "tool") == ["dig"]
+        assert await party.suggest(party.gm, "custom remove", "tool", **whose) == ["dig"]
+        assert "A coin!" in await party.run(party.kit, "custom run", tool="dig", secret=True)
+        await party.run(party.kit, "custom run", tool="dig")
+
+        assert await (await party.run(party.gm, "custom remove", tool="dig", **whose)).file() == (
+            "dig.tool.json",
+            content,
+        )
+        assert "no such tool" in await party.run(party.gm, "custom remove", tool="../description.md", **whose)
+        assert "no custom tools" in await party.run(party.gm, "custom list")
+    assert party.notices().count("**Kit** uses Dig\n🔹 A coin!") == 2
+
+
+async def test_a_roll_run_by_hand_in_private_posts_nothing(party):
+    await party.open("Mira")
+    assert "Mira** secretly rolls" in await party.run(party.gm, "tools run", tool="roll", arguments="1d6", public=False)
+    assert "🎲" not in party.notices()

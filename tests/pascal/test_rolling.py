@@ -2,6 +2,8 @@ import pytest
 
 from bot.domain.errors import SoireeError
 from bot.scenes import revisions
+from bot.scenes.confidences import secrets
+from bot.storage import held
 from tests.support.confidences import native_call, told, whisper, written_call
 from tests.support.pascal import offers, reports, roll, rule
 from tests.support.scene import GM, KIT, LOU
@@ -52,7 +54,7 @@ async def test_a_game_master_decides_who_sees_results(scene):
 
     await rule(scene, results="always secret", characters="always")
     await roll(scene, KIT)
-    scene.model.says(written_call("roll", dice="1d6", to="Lou"), "Hm.")
+    scene.model.says(written_call("roll", dice="1d6", whisper_to="Lou"), "Hm.")
     await scene.nudge("Mira")
     assert not reports(scene) and not told(scene, LOU) and "Kit** secretly" in told(scene, GM)
 
@@ -85,7 +87,7 @@ async def test_a_character_is_told_its_roll_before_it_speaks_and_again_when_rege
 
 async def test_a_roll_made_while_answering_a_whisper_stays_in_the_whisper(scene):
     await rule(scene, characters="always")
-    scene.model.says(native_call("roll", dice="coin", to="everyone"), "There.")
+    scene.model.says(native_call("roll", dice="coin", whisper_to="everyone"), "There.")
     await whisper(scene, KIT, "Mira", "Toss for it.")
 
     assert "flips a coin" in told(scene, KIT) and not reports(scene)
@@ -111,3 +113,16 @@ async def test_a_model_is_told_of_bad_dice_and_cannot_roll_for_ever(scene):
     scene.model.voice = lambda call: written_call("roll", dice="1d6") * 3
     await scene.nudge("Mira")
     assert len(reports(scene)) <= 8 and len(scene.model.voice_calls()) <= 8
+
+
+async def test_a_held_reply_keeps_its_roll_until_a_game_master_has_read_the_reason(scene):
+    secret = "The forged will is hidden under the third stair of the lighthouse."
+    await rule(scene, characters="always")
+    await whisper(scene, KIT, "Mira", secret)
+    scene.model.says(*[written_call("roll", dice="1d6", why=secret), "Hm."] * 2)
+    await scene.nudge("Mira")
+    [(speech, _)] = await held.of_salon(scene.house.db, scene.id)
+    assert secret in speech.with_deeds and not reports(scene)
+
+    await scene.do(secrets.decide, speech.turn_id, post=True)
+    assert len(reports(scene)) == 1 and scene.texts == ["Hm."]

@@ -1,17 +1,21 @@
 """Rolling dice, keeping state, and the tools that people have written."""
 
 import re
+from itertools import takewhile
 
 from bot.domain.base import name_key
+from bot.domain.confidence import between
+from bot.domain.custom_tool import CustomTool
 from bot.domain.dice import CastRolls, Hearers, Results, Roll
 from bot.domain.errors import SoireeError
+from bot.domain.formulas import kind_of
 from bot.domain.line import Way
 from bot.domain.state import GameState, find, keys_of, value_of, written
 from bot.prompting.wording import render
 from bot.storage import audiences, state
 
 from ...confidences import parties
-from ...pascal import reporting, rolling
+from ...pascal import custom, reporting, rolling
 from .bench import Bench, Result, Spec
 
 MOST_ROLLS = 8
@@ -20,14 +24,18 @@ _SPOKEN_OF = re.compile(
     r"\b(?:[0-9]*d[0-9]+|dice|roll (?:for|a|an|to|again|it)|(?:flip|toss|spin)\w* \w+ (?:coin|bottle))"
 )
 _HINTS = ("dice", "roll ", "coin", "bottle", *(f"d{digit}" for digit in "123468"))
-_TO_NOBODY = {"secret", "secretly", "gm", "game master", "me", "myself", "self", "private", "nobody"}
-_TO_ALL = {"", "all", "everyone", "public", "table", "none"}
+_SIGNS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "eq": "=", "neq": "!="}
+_TO_NOBODY = {"secret", "secretly", "gm", "game master", "me", "myself", "self", "private", "true"}
+_TO_ALL = {"", "all", "everyone", "public", "table", "none", "no", "false", "null"}
+
+
+def _may_roll(bench: Bench) -> bool:
+    return bench.brief.salon.dice.characters != CastRolls.NEVER or bench.by_hand is not None
 
 
 def _offer_dice(bench: Bench) -> str | None:
-    salon = bench.brief.salon
-    if salon.dice.characters == CastRolls.WHEN_MENTIONED:
-        brief = bench.brief
+    brief, salon = bench.brief, bench.brief.salon
+    if salon.dice.characters == CastRolls.WHEN_MENTIONED and not bench.is_asked_for("roll"):
         told = [salon.scenario, salon.campaign.instructions, *(each.text for each in brief.informs)]
         text = "\n".join([*told, *(line.text for line in brief.lines)]).lower()
         # Looking for the hints is many times quicker than the pattern, and most scenes have none.
@@ -35,7 +43,12 @@ def _offer_dice(bench: Bench) -> str | None:
         if not (mentioned or any(line.way == Way.ROLL for line in brief.lines)):
             return None
     chosen = salon.dice.results == Results.CHOSEN
-    return None if salon.dice.characters == CastRolls.NEVER else render("pascal", say="roll", chosen=chosen)
+    return render("pascal", say="roll", chosen=chosen) if _may_roll(bench) else None
+
+
+def _meant(text: str) -> str:
+    """Models copy the dots of the example into a field that they mean to leave out."""
+    return "" if text.strip() in ("…", "...") else text.strip()
 
 
 def _rolls(bench: Bench) -> list[Roll]:
@@ -49,21 +62,25 @@ async def _company(bench: Bench) -> Hearers:
     asked = bench.brief.answering
     if asked and asked.private:
         return Hearers(audience=await audiences.get(bench.house.db, asked.audience_id), addressee=asked.speaker)
-    return Hearers()
+    return _alone(bench) if bench.in_private else Hearers()
 
 
-async def _hearers(bench: Bench, to: str = "", *, secret: bool = False) -> Hearers:
+def _alone(bench: Bench) -> Hearers:
+    return Hearers(audience=between([bench.caller]))
+
+
+async def _hearers(bench: Bench, to: str) -> Hearers:
     """Where the game master has chosen, the model's wish is passed over, which spares a call to mend it."""
     salon, company = bench.brief.salon, await _company(bench)
-    results, named = salon.dice.results, name_key(to) not in _TO_NOBODY | _TO_ALL
-    if results == Results.SECRET or (
-        not named and (secret or (results == Results.CHOSEN and name_key(to) in _TO_NOBODY))
-    ):
-        return reporting.hearers_of(Results.SECRET, bench.caller, (), secret=True)
-    if results == Results.CHOSEN and named:
-        shown_to = parties.named(to, await parties.playing(bench.house, salon, bench.present))
-        return reporting.hearers_of(results, bench.caller, shown_to, secret=False)
-    return company
+    results = Results.CHOSEN if bench.by_hand else salon.dice.results
+    if results == Results.SECRET:
+        return _alone(bench)
+    if results == Results.PUBLIC or name_key(to) in _TO_ALL:
+        return company
+    if name_key(to) in _TO_NOBODY:
+        return _alone(bench)
+    shown_to = parties.named(to, await parties.playing(bench.house, salon, bench.present))
+    return reporting.hearers_of(Results.CHOSEN, bench.caller, shown_to, secret=False)
 
 
 async def _state(bench: Bench, hearers: Hearers) -> GameState:
@@ -79,9 +96,11 @@ async def _state(bench: Bench, hearers: Hearers) -> GameState:
     return known
 
 
-async def _roll(bench: Bench, dice: str, why: str = "", to: str = "") -> Result:
-    hearers = await _hearers(bench, to)
-    roll = await rolling.roll(bench.house, bench.brief.salon, bench.caller, hearers, dice, bench.brief.fill(why))
+async def _roll(bench: Bench, dice: str, why: str = "", whisper_to: str = "") -> Result:
+    hearers = await _hearers(bench, _meant(whisper_to))
+    roll = await rolling.roll(
+        bench.house, bench.brief.salon, bench.caller, hearers, dice, bench.brief.fill(_meant(why))
+    )
     return _report(bench, roll)
 
 
@@ -91,16 +110,17 @@ def _report(bench: Bench, roll: Roll) -> Result:
 
 
 def _offer_state(bench: Bench) -> str | None:
-    return render("pascal", say="state") if bench.brief.salon.pending.state else None
+    in_use = bench.brief.salon.pending.state or bench.is_asked_for("game_state")
+    return render("pascal", say="state", can_read=not bench.one_round) if in_use else None
 
 
 async def _keep_state(bench: Bench, key: str = "", value: str = "") -> Result:
-    salon = bench.brief.salon
-    if not (key.strip() and value.strip()):
-        own = await _state(bench, reporting.hearers_of(Results.SECRET, bench.caller, (), secret=True))
-        return Result(written(find(own.merged, keys_of(key)) if key.strip() else own.merged), must_be_read=True)
+    salon, key, value = bench.brief.salon, _meant(key), _meant(value)
+    if not (key and value):
+        own = await _state(bench, _alone(bench))
+        return bench.reading(written(find(own.merged, keys_of(key)) if key else own.merged))
     hearers = await _company(bench)
-    key, new = salon.server.masked(key.strip()), value_of(salon.server.masked(value))
+    key, new = salon.server.masked(key), value_of(salon.server.masked(value))
     change = (await _state(bench, hearers)).change_by_tool(keys_of(key), new)
     name = reporting.quoted(salon, key)
     # In full, since the table should see all that the rest of the cast can now read.
@@ -110,7 +130,36 @@ async def _keep_state(bench: Bench, key: str = "", value: str = "") -> Result:
     return Result(render("pascal", say="noted"), needs_line=True)
 
 
+def _odds(tool: CustomTool) -> list[tuple[str, str]]:
+    """The outcomes at the top of the table, for as long as they hang on the value alone."""
+    plain = takewhile(
+        lambda row: all(each.subject == "value" and kind_of(each.operand) for each in row.when), tool.outcomes
+    )
+    return [
+        (row.verdict, " ".join(f"{_SIGNS[each.relation]}{each.operand}" for each in row.when))
+        for row in plain
+        if row.when
+    ]
+
+
+def _offer_custom(bench: Bench) -> str | None:
+    if not (bench.brief.custom_tools and _may_roll(bench)):
+        return None
+    return render("pascal", say="custom", tools=[(tool, _odds(tool)) for tool in bench.brief.custom_tools])
+
+
+async def _use(bench: Bench, name: str, values: str = "") -> Result:
+    house, brief = bench.house, bench.brief
+    tool = custom.named(name, brief.custom_tools)
+    hearers = await _hearers(bench, "secret" * tool.secret)
+    # As part of the character's turn, so that an Enclave's caps count it.
+    bill = house.bill(brief.salon, "voice", bench.caller.character_id)
+    attempt = custom.Attempt(bench.caller, hearers, await _state(bench, hearers), brief.sheet.kit.facts, bill)
+    return _report(bench, await custom.use(house, brief.salon, tool, values, attempt))
+
+
 TOOLS = (
-    Spec("roll", ("dice",), _offer_dice, _roll, optional=("why", "to")),
+    Spec("roll", ("dice",), _offer_dice, _roll, optional=("why", "whisper_to")),
     Spec("game_state", (), _offer_state, _keep_state, optional=("key", "value")),
+    Spec("custom_tool", ("tool",), _offer_custom, _use, optional=("values",)),
 )
