@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
@@ -74,9 +75,9 @@ class Vault:
     def has(self, *parts: str) -> bool:
         return parts[-1].lower() in self._listing(self.path(*parts[:-1]))
 
-    def pages(self, directory: str) -> list[Path]:
+    def pages(self, directory: str, wanted: Callable[[str], bool] = is_page) -> list[Path]:
         path = self.path(directory)
-        return [path / name for name in self._listing(path).values() if is_page(name)]
+        return [path / name for name in self._listing(path).values() if wanted(name)]
 
     def free_page(self, directory: str, title: str) -> Path:
         stem = folder_name(title.replace("~", "_"))  # Word's lock files start with one, and are skipped.

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from bot.domain.character import Portrait, Sheet
 from bot.domain.errors import BrokenFile
 
-from . import archive, wardrobe
+from . import archive, kits, wardrobe
 from .cards import Card
 from .layout import (
     AVATARS,
@@ -38,9 +38,10 @@ __all__ = ["create_vault", "fingerprint", "folder_name", "load_vault"]
 
 _FILES = frozenset({PROPERTIES, *PROSE.values()})
 _LORE = frozenset(name.lower() for name in (LOREBOOK, KNOWLEDGE, CORE))
-_WATCHED = _FILES | _LORE
+_WATCHED = _FILES | _LORE | {kits.FACTS}
 _FOLDERS: dict[str, Callable[[str], bool]] = {
     IMAGES: AVATARS.__contains__,
+    kits.FOLDER.lower(): kits.is_tool,
     **{name.lower(): is_page for name in (*PASSAGES.values(), SUBPROMPTS, wardrobe.FOLDER)},
 }
 
@@ -66,10 +67,12 @@ def create_vault(folder: Path, card: Card) -> None:
 
 def _carry_over(old: Vault, new: Vault) -> None:
     """A subprompt that the card brings wins over the old file of its name."""
-    for name in filter(old.has, (wardrobe.FOLDER, SUBPROMPTS, KNOWLEDGE, CORE)):
+    for name in filter(old.has, (wardrobe.FOLDER, SUBPROMPTS, KNOWLEDGE, CORE, kits.FOLDER)):
         if (kept := old.path(name)).is_dir():
             brought = [each.name for each in kept.iterdir() if new.has(name, each.name)]
             shutil.copytree(kept, new.path(name), ignore=lambda *_, skipped=brought: skipped, dirs_exist_ok=True)
+    if old.has(kits.FACTS) and not new.has(kits.FACTS):
+        new.write(new.path(kits.FACTS), old.read(old.path(kits.FACTS)))
 
 
 def _fill(vault: Vault, card: Card) -> None:
@@ -140,6 +143,7 @@ def load_vault(folder: Path) -> Sheet:
     portrait = Portrait(path=found[0], digest=hashlib.sha256(found[1]).hexdigest()) if found else None
     rest = {"has_lore": any(map(vault.has, _LORE)), "wardrobe": wardrobe.read_wardrobe(vault)}
     rest["has_pages"] = vault.has(KNOWLEDGE) or vault.has(CORE)
+    rest["kit"] = kits.read_kit(vault)
     return writings.sheet(portrait).model_copy(update=rest)
 
 

@@ -35,11 +35,11 @@ async def show(interaction: Interaction) -> None:
     for flag in await flags.open_in(visit.house.db, visit.salon.id, private_too=True):
         if flag.turn_id == speech.turn_id:
             why = f"The Concierge holds this reply: {flag.reason}." + f"\n{why}" * bool(secret_id)
-    said = shortened(speech.text, _SHOWN)
+    said = shortened(speech.with_deeds, _SHOWN)
     text = f"{why}\n**{plain(speech.speaker.name)}** would say: {said}\n-# {len(waiting) - 1} more wait."
     post = controls.button("Post it", _decide.id(speech.turn_id, "post"), discord.ButtonStyle.danger)
     view = controls.view(post, controls.button("Drop it", _decide.id(speech.turn_id, "drop")))
-    whole = text_file("reply.md", speech.text) if shortened(speech.text, _SHOWN) != speech.text else None
+    whole = text_file("reply.md", speech.with_deeds) if said != speech.with_deeds else None
     await answer(interaction, text, view=view, file=whole)
 
 

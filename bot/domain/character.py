@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .base import Noun
+from .custom_tool import Kit
 from .wardrobe import Wardrobe
 
 MAX_NAME = 100
@@ -63,6 +64,7 @@ class Sheet(Noun):
     has_pages: bool = False
     """Whether it holds either of the last two."""
     wardrobe: Wardrobe = Wardrobe()
+    kit: Kit = Kit()
 
     @property
     def names(self) -> tuple[str, ...]:

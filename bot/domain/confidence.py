@@ -65,6 +65,11 @@ class Speech(Noun):
     answers: int | None = None
     """The whisper or question that it replies to, and whose audience it takes."""
 
+    @property
+    def with_deeds(self) -> str:
+        """For whoever must judge it, since what held it may lie in a tool's words."""
+        return "\n\n".join(filter(None, (self.text, *(deed.words for deed in self.deeds))))
+
 
 class Errand(Noun):
     id: int

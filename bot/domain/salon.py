@@ -96,6 +96,7 @@ class Pending(Noun):
     dispatches: bool = False
     lore: bool = False
     state: bool = False
+    custom_tools: bool = False
     rememberers: frozenset[int] = frozenset()
     """The seated characters that have memories here."""
     writers: frozenset[int] = frozenset()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.domain.character import Sheet
 from bot.domain.confidence import Inform
+from bot.domain.custom_tool import CustomTool
 from bot.domain.figure import Figure
 from bot.domain.line import HOST, NARRATOR, Line
 from bot.domain.people import Persona
@@ -54,6 +55,7 @@ class Brief:
     """What it wears, and what it can see the others wear."""
     figure: Figure | None = None
     """For its dressing tools. None if it has no wardrobe."""
+    custom_tools: Sequence[CustomTool] = ()
     personas: Mapping[int, Persona] = field(default_factory=dict)
     pictures: Sequence[tuple[int, bytes]] = ()
     local_time: datetime | None = None

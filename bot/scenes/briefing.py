@@ -15,6 +15,7 @@ from . import backstory, overhearing, story_time
 from .confidences import letters
 from .house import House
 from .lore.telling import with_lore
+from .pascal import roster
 from .wardrobe import figures
 
 EARLIER_QUESTIONS = 12
@@ -55,6 +56,7 @@ async def for_seat(
         story=story,
         outfits=outfits,
         figure=figure,
+        custom_tools=await roster.of_character(house, salon, character_id, sheets),
         recollection=recollection,
         personas=personas,
         pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),

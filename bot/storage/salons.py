@@ -7,7 +7,7 @@ from typing import Any
 from bot.domain.line import Audience
 from bot.domain.salon import Place, Salon, Seat
 
-from . import audiences, campaigns, lore, paintings, state, wardrobe
+from . import audiences, campaigns, lore, paintings, shared_tools, state, wardrobe
 from .database import Reader, Transaction
 
 # One query, since every turn begins with it.
@@ -54,6 +54,7 @@ _SALON = f"""SELECT json_object(
             WHERE character_id = t.character_id AND behind IS NULL AND campaign_id IS NULL))),
         'writers', json((SELECT json_group_array(character_id) FROM seats t WHERE salon_id = s.id AND EXISTS (
             SELECT 1 FROM document_entries WHERE campaign_id = c.id AND character_id = t.character_id))),
+        'custom_tools', {shared_tools.IN_USE},
         'informs', EXISTS (SELECT 1 FROM informs_owed WHERE salon_id = s.id),
         'letters', EXISTS (SELECT 1 FROM letters WHERE campaign_id = s.campaign_id AND copy_id IS NULL)),
     'has_undelivered', EXISTS (SELECT 1 FROM outbox WHERE salon_id = s.id))

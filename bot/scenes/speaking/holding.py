@@ -18,14 +18,15 @@ async def hold(house: House, tx: Transaction, brief: Brief, reply: Reply) -> Non
     await held.add(tx, salon, speech, reply.blown and reply.blown.secret_id)
     text = f"{host.plain(speech.speaker.name)}'s reply waits for {host.mentions(salon.campaign.gm_ids)}: `/line held`."
     if reply.held_for:
+        hidden = any(deed.words and not deed.is_public for deed in speech.deeds)
         flag = Flag(
             salon_id=salon.id,
             at=house.clock(),
             reason=reply.held_for,
             turn_id=speech.turn_id,
             speaker=speech.speaker.name,
-            text="\n\n".join(filter(None, (speech.text, *(each.text for each in speech.confidences)))),
-            private=bool(reply.blown or speech.confidences or (asked and asked.private)),
+            text="\n\n".join(filter(None, (speech.with_deeds, *(each.text for each in speech.confidences)))),
+            private=bool(reply.blown or speech.confidences or hidden or (asked and asked.private)),
             withheld=True,
         )
         await concierge.flag(house, tx, salon, flag)
