@@ -6,7 +6,8 @@ from .brief import Brief, fill
 from .transcript import Labels
 from .wording import render
 
-SHEET_TOKENS = 600
+FIELD_TOKENS = 1000
+"""Of each part of another's sheet. Its secrets tend to come last, so this is generous."""
 SECRET_TOKENS = 120
 ALL_SECRETS_TOKENS = 800
 
@@ -18,7 +19,7 @@ def sections(brief: Brief) -> dict[str, str]:
     told = {render("narrator", part="heading"): render("narrator", part="role")}
     for sheet in brief.others:
         fields = [text for text in (sheet.manifesto, sheet.description, sheet.personality, sheet.appearance) if text]
-        texts = (clip(fill(text, sheet, user=brief.user), SHEET_TOKENS // len(fields)) for text in fields)
+        texts = (clip(fill(text, sheet, user=brief.user), FIELD_TOKENS) for text in fields)
         told[render("narrator", part="sheet", name=sheet.name)] = "\n".join(texts)
     return told
 

@@ -124,6 +124,18 @@ async def test_other_readers_get_a_warning_and_no_recap_or_link(party):
     assert "The key is red." in await prompt(party, "Mira")
 
 
+async def test_state_and_dice_rules_travel_and_players_are_still_in_reach(party):
+    await party.run(party.gm, "state set", key="torches", value="3", scope="scene")
+    await party.run(party.gm, "dice settings", players="game masters")
+
+    await go_on(party)
+    await party.run(party.lou, "whisper", to="Kit", text="Mind the step.", channel=party.there)
+
+    assert "torches" in await party.run(party.gm, "state show", channel=party.there)
+    assert "game masters" in await party.run(party.gm, "dice settings", channel=party.there)
+    assert "Mind the step." in await party.run(party.kit, "inbox")
+
+
 async def test_a_pause_travels(party):
     await party.run(party.kit, "xcard")
 

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.storage import lines
 from tests.support import courier
 from tests.support.staff import chatter, tell_tale
 
@@ -99,6 +100,31 @@ async def test_what_it_overheard_reaches_no_memory_no_other_salon_and_no_later_s
     assert "#nightjar" not in await party.run(party.gm, "memory list", character="Fate")
     assert "#nightjar" not in await party.prompt("Fate")
     assert "narrator" not in party.notices().splitlines()[-1]
+
+
+async def test_it_may_be_called_narrator(party):
+    await party.character("Narrator")
+    await party.run(party.gm, "salon narrator", character="Narrator")
+    party.model.says("Narrator: The tide turns.\nKit: I run.")
+
+    await party.prompt("Narrator")
+
+    assert party.lines()[-1] == ("Narrator", "The tide turns.")
+
+
+async def test_its_courier_starts_over_once_an_overheard_line_is_taken_back(party):
+    await party.run(party.gm, "salon seat", character="Fate", profile="courier")
+    packets = []
+    for struck in (False, False, True):
+        if struck:
+            [(line_id,)] = await party.house.db.rows("SELECT id FROM lines WHERE text = ?", (SECRET,))
+            async with party.house.db.transaction() as tx:
+                await lines.strike(tx, line_id)
+        await party.run(party.gm, "nudge", character="Fate")
+        packets.append(await courier.carry(party, "The wind rises."))
+
+    assert ["# You: Fate" in each for each in packets] == [True, False, True]
+    assert SECRET not in packets[-1]
 
 
 async def test_one_who_leaves_comes_back_as_an_ordinary_seat(party):
