@@ -11,9 +11,9 @@ from bot.domain.line import Kind, Line, Viewer
 from bot.domain.lookup import bearers
 from bot.domain.people import Person
 from bot.domain.salon import Salon
-from bot.storage import players, views
+from bot.storage import players
 
-from .. import roles
+from .. import backstory, roles
 from ..host import listed
 from ..house import House
 
@@ -51,8 +51,8 @@ async def playing(house: House, salon: Salon, parties: Iterable[Party]) -> list[
 
 async def players_met(house: House, salon: Salon, person: Person) -> list[Party]:
     """Those who have lately spoken, aloud or to this person."""
-    seen = await views.latest(
-        house.db, Viewer(account_id=person.account_id, proxy=person.proxy), salon.id, RECENT_LINES
+    seen = await backstory.latest(
+        house.db, Viewer(account_id=person.account_id, proxy=person.proxy), salon, RECENT_LINES
     )
     return await playing(house, salon, (each for each in speakers_in(seen) if each.account_id != person.account_id))
 

@@ -9,6 +9,7 @@ from bot.llm.discretion import blown, words_of
 from bot.prompting.brief import Brief
 from bot.storage import confidences, views
 
+from .. import backstory
 from ..house import House
 from .voice import Draft
 
@@ -43,7 +44,7 @@ async def check(house: House, brief: Brief, draft: Draft) -> Blown | None:
     place = await first_told(house, draft.text, secrets, public, faint=len(faint))
     if place is not None and brief.lines:
         # Only now, since reading so far back would slow every turn.
-        earlier = await views.latest(house.db, viewer, salon.id, LOOKED_BACK, through=brief.lines[0].id - 1)
+        earlier = await backstory.latest(house.db, viewer, salon, LOOKED_BACK, through=brief.lines[0].id - 1)
         if aloud := [line.text for line in earlier if not line.private]:
             place = await first_told(house, draft.text, secrets, [*aloud, *public], faint=len(faint))
     return None if place is None else Blown(next((line.id for line in [*faint, *fresh][place:]), None))
