@@ -19,6 +19,7 @@ from bot.scenes.pascal import dice
         ("１ｄ２０", "1d20"),
         ("1d20+5 adv", "2d20kh1+5"),
         ("d20 with disadvantage", "2d20kl1"),
+        ("1d4+1d20 adv", "1d4+2d20kh1"),
         ("advantage", "2d20kh1"),
         ("4d6k3", "4d6kh3"),
         ("4d6dl1", "4d6pl1"),

@@ -60,6 +60,7 @@ async def test_a_game_master_decides_who_sees_results(scene):
 
 
 async def test_dice_are_offered_once_they_come_up_and_a_plain_reply_is_one_call(scene):
+    await scene.say(KIT, "The troll and his prejudice roll around for a coin, and diced the word42.")
     assert not offers(await scene.nudge("Mira"), "roll")
     await scene.say(KIT, "Roll for it, Mira.")
     assert offers(await scene.nudge("Mira"), "roll")
@@ -126,3 +127,9 @@ async def test_a_held_reply_keeps_its_roll_until_a_game_master_has_read_the_reas
 
     await scene.do(secrets.decide, speech.turn_id, post=True)
     assert len(reports(scene)) == 1 and scene.texts == ["Hm."]
+
+
+@pytest.mark.parametrize("words", ["Give me 2d6.", "A d20?", "Dice!", "Flip a coin.", "Let us spin the bottle."])
+async def test_talk_of_dice_brings_the_tool(scene, words):
+    await scene.say(KIT, words)
+    assert offers(await scene.nudge("Mira"), "roll")

@@ -61,7 +61,8 @@ def notation(typed: str) -> str:
 def _twice(text: str, keep: str) -> str:
     if not _DICE.search(text):
         text = f"1d20{text}"
-    text, found = re.subn(r"(?<![0-9])1?d([0-9]+)(?![0-9a-z!])", rf"2d\1{keep}", text, count=1)
+    sides = "20" if re.search(r"d20(?![0-9])", text) else "[0-9]+"
+    text, found = re.subn(rf"(?<![0-9])1?d({sides})(?![0-9a-z!])", rf"2d\1{keep}", text, count=1)
     if not found:
         raise SoireeError("Advantage and disadvantage need a single die, as in `1d20+5 adv`.")
     return text

@@ -8,7 +8,7 @@ import d20
 
 from bot.domain.errors import SoireeError
 
-MOST_THROWS = 500
+MOST_THROWS = 300
 """With all that explode or are rolled again."""
 
 _PARSING = Lock()  # The parser is shared, and keeps its place in itself.

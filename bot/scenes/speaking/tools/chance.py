@@ -20,10 +20,14 @@ from .bench import Bench, Result, Spec
 
 MOST_ROLLS = 8
 
-_SPOKEN_OF = re.compile(
-    r"\b(?:[0-9]*d[0-9]+|dice|roll (?:for|a|an|to|again|it)|(?:flip|toss|spin)\w* \w+ (?:coin|bottle))"
+# Each starts with plain letters, and so they are many times quicker to look for than one pattern would be.
+_SPOKEN_OF = (
+    re.compile(r"d[0-9](?<![a-z]..)[0-9]*\b"),
+    re.compile(r"dice(?<![a-z]dice)\b"),
+    re.compile(r"roll (?<![a-z]roll )(?:for|an?|again|initiative)\b"),
+    re.compile(r"coin(?:(?<=flip a coin)|(?<=toss a coin)| flip| toss)"),
+    re.compile(r"spin the bottle"),
 )
-_HINTS = ("dice", "roll ", "coin", "bottle", *(f"d{digit}" for digit in "123468"))
 _SIGNS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "eq": "=", "neq": "!="}
 _TO_NOBODY = {"secret", "secretly", "gm", "game master", "me", "myself", "self", "private", "true"}
 _TO_ALL = {"", "all", "everyone", "public", "table", "none", "no", "false", "null"}
@@ -38,8 +42,7 @@ def _offer_dice(bench: Bench) -> str | None:
     if salon.dice.characters == CastRolls.WHEN_MENTIONED and not bench.is_asked_for("roll"):
         told = [salon.scenario, salon.campaign.instructions, *(each.text for each in brief.informs)]
         text = "\n".join([*told, *(line.text for line in brief.lines)]).lower()
-        # Looking for the hints is many times quicker than the pattern, and most scenes have none.
-        mentioned = any(hint in text for hint in _HINTS) and _SPOKEN_OF.search(text)
+        mentioned = any(pattern.search(text) for pattern in _SPOKEN_OF)
         if not (mentioned or any(line.way == Way.ROLL for line in brief.lines)):
             return None
     chosen = salon.dice.results == Results.CHOSEN
