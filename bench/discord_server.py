@@ -29,6 +29,12 @@ def route(*signatures):
     return register
 
 
+def as_json(answer, status=200, **headers):
+    # discord.py does not take a content type that names a charset.
+    body = json.dumps(answer).encode()
+    return web.Response(status=status, body=body, content_type="application/json", headers=HEADERS | headers)
+
+
 @dataclass
 class Interaction:
     channel_id: str
@@ -96,12 +102,14 @@ class DiscordServer:
 
     async def _rest(self, request):
         signature, body = f"{request.method} {request.match_info['path']}", await self._body(request)
+        return self._respond(signature, body)
+
+    def _respond(self, signature, body):
         for pattern, handler in _ROUTES:
             if match := pattern.fullmatch(signature):
-                if (answer := handler(self, body, *match.groups())) is None:
+                if (answer := getattr(self, handler.__name__)(body, *match.groups())) is None:
                     return web.Response(status=204)
-                # discord.py does not take a content type that names a charset.
-                return web.Response(body=json.dumps(answer).encode(), content_type="application/json", headers=HEADERS)
+                return as_json(answer)
         self.unknown_routes.append(signature)
         raise web.HTTPBadRequest
 

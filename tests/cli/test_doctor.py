@@ -88,7 +88,7 @@ async def test_a_damaged_database_fails(settings, harm):
 
     verdict, _ = await check_up.database(settings)
 
-    assert verdict.grade == Grade.FAIL and "copy" in verdict.text
+    assert verdict.grade == Grade.FAIL and "soiree restore" in verdict.text
 
 
 @pytest.mark.parametrize(("free", "grade"), [(10**6, Grade.FAIL), (3 * 10**8, Grade.WARN), (10**10, Grade.OK)])
@@ -115,6 +115,14 @@ async def test_each_profile_is_tried_once_even_while_the_bot_runs(settings):
 
     assert [each.grade for each in found] == [Grade.OK, Grade.FAIL, Grade.OK]
     assert found[1].text == "Check the key." and len(model.calls) == 3
+
+
+async def test_the_image_profile_needs_its_key_and_makes_no_picture(settings):
+    profiles = Profiles([Profile(name="image", model="openai/painter", api_key_env="PAINT_KEY")])
+
+    painter, *_ = await models.each_profile(settings, profiles, ScriptedModel())
+
+    assert painter.grade == Grade.FAIL and "PAINT_KEY" in painter.text
 
 
 def test_recall_by_words_alone_is_told_and_nothing_is_downloaded(settings, monkeypatch):

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from bot.domain.errors import SoireeError
 from bot.domain.salon import Salon
+from bot.llm.exchange import access
 from bot.llm.profiles import Profile, Profiles
 from bot.llm.provider import LiteLLM, Provider
 from bot.memory.recall import LocalModel
@@ -32,6 +33,8 @@ async def each_profile(settings: Settings, profiles: Profiles, provider: Provide
     """With no provider, none is tried."""
     every = filter(None, (*map(profiles.get, profiles.names), profiles.concierge))
     found = await asyncio.gather(*(_profile(settings, each, provider) for each in every if not each.by_courier))
+    if profiles.image:
+        found.append(_painter(profiles.image))
     if profiles.default.by_courier:
         found.append(Finding(Grade.OK, "Voices", "They go by Courier. SOIREE_MODEL would name a model."))
     if profiles.utility is None:
@@ -52,6 +55,15 @@ async def _profile(settings: Settings, profile: Profile, provider: Provider | No
     if settings.daily_usd and profile.worst_usd(1, 1) is None:
         text += " Its price is unknown, so SOIREE_DAILY_USD may not hold it."
     return Finding(Grade.OK, subject, text)
+
+
+def _painter(profile: Profile) -> Finding:
+    subject = f"Profile {profile.name}"
+    try:
+        access(profile)
+    except SoireeError as error:
+        return Finding(Grade.FAIL, subject, str(error))
+    return Finding(Grade.OK, subject, f"{profile.model} was not tried, since a picture costs too much.")
 
 
 def seats(profiles: Profiles, running: Sequence[Salon]) -> list[Finding]:
