@@ -1,9 +1,11 @@
 """Answering an interaction, always privately. The one error handler is here."""
 
 import io
+import logging
 from contextlib import suppress
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -12,7 +14,12 @@ from bot.domain.prose import utf16_length, utf16_prefix
 from bot.scenes import incidents
 from bot.scenes.parts import MESSAGE_LIMIT
 
+log = logging.getLogger(__name__)
+
 Interaction = discord.Interaction[Any]
+
+_ALREADY_ACKNOWLEDGED = 40060
+_OUTAGES = (discord.DiscordServerError, aiohttp.ClientError, TimeoutError)
 
 
 def shortened(text: str, limit: int) -> str:
@@ -27,10 +34,17 @@ async def defer(interaction: Interaction) -> None:
     """Discord waits three seconds. A public deferral would make the answer public too."""
     if interaction.response.is_done():
         return
-    if interaction.message:
-        await interaction.response.defer()
-    else:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+    thinking = interaction.message is None
+    try:
+        await interaction.response.defer(ephemeral=thinking, thinking=thinking)
+    except discord.HTTPException as error:
+        if error.code != _ALREADY_ACKNOWLEDGED:
+            raise
+        # discord.py repeats a request that got a server error, and does not see that the first went through.
+        kinds = discord.InteractionResponseType
+        interaction.response._response_type = (
+            kinds.deferred_channel_message if thinking else kinds.deferred_message_update
+        )
 
 
 async def answer(
@@ -63,9 +77,12 @@ async def explain(interaction: Interaction, error: BaseException) -> None:
         text = "That command has changed. Reload Discord and try again."
     elif isinstance(error, app_commands.TransformerError):
         text = "One of the options is not what the command expects. Pick it from the list."
+    elif isinstance(error, _OUTAGES) or getattr(error, "code", None) == _ALREADY_ACKNOWLEDGED:
+        log.warning("An interaction was cut short by a failing connection (%s).", type(error).__name__)
+        text = "The connection to Discord failed partway. Check whether that took effect before you try again."
     else:
         text = incidents.report(error)
-    with suppress(discord.HTTPException):  # The interaction may have expired.
+    with suppress(discord.HTTPException, *_OUTAGES):  # The interaction may have expired.
         if interaction.type == discord.InteractionType.autocomplete:
             await interaction.response.autocomplete([])
         else:

@@ -47,14 +47,14 @@ class Arrears:
             self._house.workers.wake(("catch up", salon_id), partial(self._come_back, salon_id))
 
     async def settle(self, guild: discord.Guild, salon_id: int) -> bool:
-        """Catch up if need be, while holding `in_order`. Gives whether the bot is to listen in this server."""
+        """Catch up if need be, while holding `in_order`. Gives whether the bot is to listen there now."""
         try:
             served = await self._patrons.serves(guild)
         except Undeliverable:
-            self._retry(salon_id)
+            self.retry(salon_id)
             return False
         if served and salon_id in self._behind:
-            await self._catch_up(await salons.get(self._house.db, salon_id))
+            return await self._catch_up(await salons.get(self._house.db, salon_id))
         return served
 
     async def channel_gone(self, channel_id: int) -> None:
@@ -71,21 +71,28 @@ class Arrears:
                 if await self.settle(guild, salon_id):
                     conductor.wake(self._house, salon_id)
 
-    async def _catch_up(self, salon: Salon) -> None:
+    async def _catch_up(self, salon: Salon) -> bool:
+        """False in an outage. A line heard then would hide the gap before it from the next start."""
         house = self._house
-        # Remembered, since lines heard after a failed attempt would hide the gap before them.
-        self._behind[salon.id] = seen = self._behind[salon.id] or await salons.seen_through(house.db, salon.id)
+        # Struck off first, so that a connection which is lost meanwhile puts it back.
+        seen = self._behind.pop(salon.id)
         try:
-            if house.salon_ids.get(salon.place.channel_id) == salon.id:
-                await catch_up(self._client, house, self._delivery, self._proxies, salon, seen)
-            del self._behind[salon.id]
-        except Undeliverable as trouble:
+            seen = seen or await salons.seen_through(house.db, salon.id)
+            is_running = house.salon_ids.get(salon.place.channel_id) == salon.id
+            if is_running and not await catch_up(self._client, house, self._delivery, self._proxies, salon, seen):
+                self.retry(salon.id)
+        except BaseException as trouble:
+            self._behind[salon.id] = seen
+            if not isinstance(trouble, Undeliverable):
+                raise
             log.warning("Salon %s cannot catch up: %s", salon.id, trouble)
             if trouble.obstacle == Obstacle.GONE:
                 await self.channel_gone(salon.place.channel_id)
             elif trouble.obstacle == Obstacle.PASSING:
-                self._retry(salon.id)
+                self.retry(salon.id)
+                return False
+        return True
 
-    def _retry(self, salon_id: int) -> None:
+    def retry(self, salon_id: int) -> None:
         self.suspect(salon_id)
         self._house.workers.wake_in(RETRY_AFTER, ("catch up", salon_id), partial(self._come_back, salon_id))

@@ -5,8 +5,9 @@ import discord
 from bot.domain.line import Post
 from bot.domain.salon import Salon
 from bot.scenes import intake, outbox
+from bot.scenes.delivery import Obstacle
 from bot.scenes.house import House
-from bot.storage import messages, portraits
+from bot.storage import messages, portraits, salons
 
 from . import channels
 from .delivery import DiscordDelivery
@@ -20,17 +21,18 @@ COMPARED = 50
 
 async def catch_up(
     client: discord.Client, house: House, delivery: DiscordDelivery, proxies: Proxies, salon: Salon, seen: int
-) -> None:
-    """Take in every message after `seen`. Doing it twice changes nothing."""
+) -> bool:
+    """Take in every message after `seen`, and give whether no twin may be left. Doing it twice changes nothing."""
     channel = await channels.locate(client, salon.place)
     channels.check_usable(channel)
     # First, so that a post that was made and never recorded is not taken for a twin.
-    await outbox.flush(house, salon.id)
-    recorded_through = max(seen, await messages.last_post(house.db, salon.id))
+    halted = await outbox.flush(house, salon.id) == Obstacle.FORBIDDEN
+    recorded_through = max(await salons.seen_through(house.db, salon.id), await messages.last_post(house.db, salon.id))
+    settled = True
     with channels.obstacles():
         history, first_id = await _history(channel, seen)
         if not history:
-            return  # Discord also answers so when it withholds the history, which must not erase the story.
+            return True  # Discord also answers so when it withholds the history, which must not erase the story.
 
         present = {message.id for message in history}
         known = {shown.message_id: shown for shown in await messages.since(house.db, salon.id, first_id)}
@@ -45,13 +47,14 @@ async def catch_up(
                 continue
             if delivery.is_character_post(message) and not shown:
                 post = Post(message_id=message.id, webhook_id=message.webhook_id)
-                await outbox.remove_twin(house, salon.id, salon.place, post, message.content)
+                settled &= await outbox.remove_twin(house, salon.id, salon.place, post, message.content)
             elif shown and proxies.is_play(message):
                 await intake.edited(house, salon.server.id, shown, proxies.reread(message, shown.account_id))
             elif message.id > seen and proxies.is_play(message):
                 if message.author.id not in members and not message.webhook_id:
                     members[message.author.id] = await member_of(message)
                 await proxies.hear(message, salon.id, members.get(message.author.id))
+    return settled or halted
 
 
 async def _history(channel: channels.Channel, seen: int) -> tuple[list[discord.Message], int]:

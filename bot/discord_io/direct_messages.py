@@ -1,8 +1,6 @@
 """A DM to the bot carries on the player's last whisper."""
 
-import logging
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 
 import discord
 from discord.ext import commands
@@ -12,77 +10,75 @@ from bot.domain.people import Person
 from bot.domain.salon import Salon
 from bot.scenes import roles
 from bot.scenes.confidences import crossed_wires, direct, private_post
-from bot.scenes.delivery import Undeliverable
+from bot.scenes.delivery import Obstacle, Undeliverable
 from bot.scenes.house import House
 from bot.storage import missives, salons
 
 from . import channels, readers
+from .direct_arrears import DirectArrears
 from .incoming import incoming, is_from_player, person_of
 from .patrons import Patrons
-
-log = logging.getLogger(__name__)
-
-CAUGHT_UP_WITHIN = timedelta(days=14)
 
 
 class DirectMessages(commands.Cog):
     def __init__(self, client: discord.Client, house: House, patrons: Patrons) -> None:
         self._client, self._house, self._patrons = client, house, patrons
+        self._arrears = DirectArrears(client, house, self._take, self._edited, self._changed)
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        if isinstance(message.channel, discord.DMChannel):
-            await self._take(message)
+        if isinstance(message.channel, discord.DMChannel) and is_from_player(message):
+            await self._arrears.hear(message)
 
     @commands.Cog.listener()
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        if event.guild_id is None and is_from_player(event.message) and event.message.edited_at:
-            with suppress(SoireeError):  # One with a file was turned away when it came.
-                await self._changed(event.message_id, await _text_of(event.message))
+        if event.guild_id is None and is_from_player(event.message):
+            async with self._arrears.in_order(event.channel_id):
+                await self._edited(event.message)
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         if event.guild_id is None:
-            await self._changed(event.message_id, None)
+            async with self._arrears.in_order(event.channel_id):
+                await self._changed(event.message_id, None)
 
     @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        """Take what was written while the bot was away."""
-        since = (self._house.clock() - CAUGHT_UP_WITHIN).timestamp()
-        for account_id, last_id, began in await missives.correspondents(self._house.db, since):
-            after = max(last_id or 0, discord.utils.time_snowflake(datetime.fromtimestamp(began, UTC)))
-            try:
-                with channels.obstacles():
-                    channel = await self._client.create_dm(discord.Object(account_id))
-                    async for message in channel.history(after=discord.Object(after), limit=None):
-                        await self._take(message)
-            except Undeliverable as trouble:
-                log.warning("A player's DMs cannot be caught up: %s", trouble)
+    async def on_shard_connect(self, shard_id: int) -> None:
+        if shard_id == 0:  # It alone gets DMs.
+            self._arrears.suspect_all()
+
+    @commands.Cog.listener("on_ready")
+    @commands.Cog.listener("on_shard_ready")
+    async def _look_into_arrears(self, _: object = None) -> None:
+        self._arrears.look_into_all()
 
     async def _take(self, message: discord.Message) -> None:
+        """Raises Undeliverable in an outage, which is no reason to turn it away."""
         house, account_id = self._house, message.author.id
-        if not is_from_player(message):
-            return
-        async with house.workers.lock(("direct", account_id)):
-            if await missives.is_noted(house.db, message.id):
-                return
-            salon = None
-            try:
-                reply_to = incoming(message).reply_to
-                line = await direct.thread_of(house, account_id, reply_to)
-                salon = await salons.get(house.db, line.salon_id)
-                person = await self._player(salon, account_id)
-                if reply_to is None:
-                    await crossed_wires.check(house, account_id, line, message.created_at)
-                receipt = await direct.carry_on(house, salon, person, line, await _text_of(message), message.id)
-                private_post.wake(house, salon.id)
-            except SoireeError as error:
-                receipt = str(error)
-                if salon:
-                    await direct.turn_away(house, salon, account_id, message.id)
-            if receipt:
-                with suppress(Undeliverable), channels.obstacles():
-                    await message.channel.send(receipt[:2000])
+        salon = None
+        try:
+            reply_to = incoming(message).reply_to
+            line = await direct.thread_of(house, account_id, reply_to)
+            salon = await salons.get(house.db, line.salon_id)
+            person = await self._player(salon, account_id)
+            if reply_to is None:
+                await crossed_wires.check(house, account_id, line, message.created_at)
+            receipt = await direct.carry_on(house, salon, person, line, await _text_of(message), message.id)
+            private_post.wake(house, salon.id)
+        except SoireeError as error:
+            if isinstance(error, Undeliverable) and error.obstacle == Obstacle.PASSING:
+                raise
+            receipt = str(error)
+            if salon:
+                await direct.turn_away(house, salon, account_id, message.id)
+        if receipt:
+            with suppress(Undeliverable), channels.obstacles():
+                await message.channel.send(receipt[:2000])
+
+    async def _edited(self, message: discord.Message) -> None:
+        if message.edited_at:
+            with suppress(SoireeError):  # One with a file was turned away when it came.
+                await self._changed(message.id, await _text_of(message))
 
     async def _player(self, salon: Salon, account_id: int) -> Person:
         """A DM gives no more rights than its writer has in the Salon."""
@@ -98,7 +94,8 @@ class DirectMessages(commands.Cog):
         return person
 
     async def _changed(self, message_id: int, text: str | None) -> None:
-        if line := await missives.line_of(self._house.db, message_id, from_player=True):
+        line = await missives.line_of(self._house.db, message_id, from_player=True)
+        if line and line.text != text:
             await direct.changed(self._house, await salons.get(self._house.db, line.salon_id), line, text)
 
 

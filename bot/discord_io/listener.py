@@ -59,7 +59,9 @@ class Listener(commands.Cog):
         if self._delivery.is_character_post(message):
             post = Post(message_id=message.id, webhook_id=message.webhook_id)
             with suppress(Undeliverable):
-                await outbox.remove_twin(house, salon_id, Place(channel_id=channel.id), post, message.content)
+                if await outbox.remove_twin(house, salon_id, Place(channel_id=channel.id), post, message.content):
+                    return
+            self._arrears.retry(salon_id)
         elif self._proxies.is_play(message):
             async with self._arrears.in_order(channel.id):
                 if await self._arrears.settle(message.guild, salon_id):

@@ -140,14 +140,17 @@ async def abandon(house: House, salon_id: int, place: Place) -> None:
     house.salon_ids.pop(place.channel_id, None)
 
 
-async def remove_twin(house: House, salon_id: int, place: Place, post: Post, text: str) -> None:
-    """discord.py repeats a webhook post that got a server error, though the first may have gone through."""
+async def remove_twin(house: House, salon_id: int, place: Place, post: Post, text: str) -> bool:
+    """discord.py repeats a webhook post that got a server error, though the first may have gone through.
+
+    False if it is too early to tell, since the post may be that of a line that still waits."""
     async with posting(house, salon_id):
-        if house.latest_posts.get(salon_id) == post.message_id:
-            return
-        if await messages.find(house.db, post.message_id) or await outbox.waiting(house.db, salon_id):
-            return
+        if house.latest_posts.get(salon_id) == post.message_id or await messages.find(house.db, post.message_id):
+            return True
+        if await outbox.waiting(house.db, salon_id):
+            return False
         for line in await views.latest(house.db, TABLE, salon_id, 20):
             if line.kind != Kind.PLAYER and any(same_text(text, part) for part in split_text(line.text, PART)):
                 await house.delivery.delete(place, post)
-                return
+                break
+    return True

@@ -59,6 +59,16 @@ async def is_noted(db: Reader, message_id: int) -> bool:
     return bool(await db.rows("SELECT 1 FROM direct_messages WHERE message_id = ?", (message_id,)))
 
 
+async def written_since(db: Reader, account_id: int, message_id: int, most: int) -> list[int]:
+    """The last of a player's DMs that were taken in, oldest first."""
+    rows = await db.rows(
+        """SELECT message_id FROM direct_messages WHERE account_id = ? AND from_player AND message_id > ?
+        ORDER BY message_id DESC LIMIT ?""",
+        (account_id, message_id, most),
+    )
+    return [row[0] for row in reversed(rows)]
+
+
 async def line_of(db: Reader, message_id: int, *, from_player: bool | None = None) -> Line | None:
     """As the player in whose DMs the message stands may see it."""
     for (account_id,) in await db.rows("SELECT account_id FROM direct_messages WHERE message_id = ?", (message_id,)):
