@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from typing import Any, Literal
+from typing import Literal
 
 import discord
 from discord import app_commands
@@ -11,7 +11,7 @@ from discord.ext import commands
 from bot.characters import editing
 from bot.characters.cards import blank_card, read_card
 from bot.characters.export import export_card
-from bot.discord_io import controls, reports, suggestions, uploads
+from bot.discord_io import controls, reports, suggestions, transfers, uploads
 from bot.discord_io.answers import Interaction, answer, defer, redraw
 from bot.discord_io.controls import TEXT_BOX, text_box
 from bot.discord_io.visits import Visit, needs
@@ -24,6 +24,8 @@ from bot.scenes import seating
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
 from bot.storage import characters
+from bot.transfer import formats
+from bot.transfer.importing import Conflict
 
 MAX_FIELD = 100_000
 _FIELDS = [app_commands.Choice(name=label, value=key) for key, label in editing.FIELDS.items()]
@@ -34,17 +36,24 @@ _IN_PLACE_OF_FORM = "A text file, in place of the form"
 class CharacterCommands(commands.GroupCog, name="character", description="Keep this server's cast"):
     @app_commands.command(name="import", extras=_GM)
     @app_commands.describe(
-        file="A character card: PNG, JSON or CHARX",
+        file="A character card (PNG, JSON or CHARX), or a .qtap",
         name="A name other than the card's",
         replace="Replace the character of that name, who keeps its seats",
     )
     async def import_card(
         self, interaction: Interaction, file: discord.Attachment, name: str | None = None, replace: bool = False
     ) -> None:
-        """Add a character from a card"""
+        """Add a character from a card, or several from a .qtap"""
         visit = Visit.of(interaction)
         await defer(interaction)
-        card = await asyncio.to_thread(read_card, await uploads.read(file), file.filename)
+        content = await uploads.read(file)
+        if formats.is_qtap(content, file.filename):
+            if name:
+                raise SoireeError("`name` is for cards. Import the file without it, then use `/character edit`.")
+            request = transfers.Request(file, conflict=Conflict.OVERWRITE if replace else None)
+            await transfers.take_in(interaction, request, content)
+            return
+        card = await asyncio.to_thread(read_card, content, file.filename)
         card = card.renamed(name) if name else card
         character = await visit.house.cast.add(visit.server.id, card, replace=replace)
         await answer(interaction, "\n".join([_welcome(character, card.name), *(f"- {w}" for w in card.warnings)]))
@@ -128,17 +137,24 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
         await answer(interaction, "\n".join([*(f"⚠️ {fault}" for fault in faults), f"**The cast:** {names}."]))
 
     @app_commands.command(extras=_GM)
-    @app_commands.describe(character="Who", format="PNG by default", version="The card version; 3 by default")
+    @app_commands.describe(
+        character="Who",
+        format="PNG by default; qtap has its wardrobe and memories too",
+        version="The card version; 3 by default",
+    )
     @app_commands.autocomplete(character=suggestions.cast)
     async def export(
         self,
         interaction: Interaction,
         character: str,
-        format: Literal["png", "json", "charx"] = "png",
+        format: Literal["png", "json", "charx", "qtap"] = "png",
         version: Literal[3, 2, 1] = 3,
     ) -> None:
-        """Download a character as a card"""
+        """Download a character as a card, or whole as a .qtap"""
         await defer(interaction)
+        if format == "qtap":
+            await transfers.send_character(interaction, await _find(interaction, character))
+            return
         folder = Visit.of(interaction).house.cast.folder(await _find(interaction, character))
         name, content = await asyncio.to_thread(export_card, folder, format, version)
         if len(content) > interaction.filesize_limit:
@@ -227,14 +243,6 @@ async def _delete(interaction: Interaction, character_id: str) -> None:
     character = await _get(interaction, character_id)
     await seating.retire(Visit.of(interaction).house, character)
     await redraw(interaction, f"{plain(character.name)} is deleted.")
-
-
-def extend(bot: commands.Bot, *further: app_commands.Command[Any, ..., None]) -> None:
-    """For other cogs' commands that belong under /character."""
-    group = bot.tree.get_command("character")
-    assert isinstance(group, app_commands.Group), "cogs are loaded in the order of their names"
-    for command in further:
-        group.add_command(command)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -37,7 +37,7 @@ Account = Annotated[str, Field(pattern=r"^([1-9][0-9]{0,17}|[1-8][0-9]{18})$")]
 
 
 class Carried(Noun):
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", defer_build=True)
 
 
 class Remark(Carried):
@@ -57,9 +57,12 @@ class Guest(Carried):
     key: str
     name: Name
     writings: Writings | None = None
+    wardrobe: tuple[Item, ...] = ()
     habits: Habits | None = None
     vault: str | None = None
     """The key of its files, which go before its writings."""
+    portrait: str | None = None
+    """Its path among those files."""
     gone: bool = False
     """It has been deleted, and only its lines are left."""
 
@@ -153,15 +156,15 @@ class Chair(Carried):
     talkativeness: Fraction | None = None
     subprompts: tuple[str, ...] = ()
     window_from: Number = 0
+    since: Moment | None = None
+    """The first line that it heard, for formats that know no audiences."""
 
 
 class Regular(Carried):
-    """A player who has lately spoken in a scene."""
+    """A player who has spoken in a scene."""
 
-    account: Account
-    name: Name
-    proxied: bool = False
-    lines_ago: Number = 0
+    account: Account | None
+    name: str
 
 
 class Scene(Carried):
@@ -276,6 +279,7 @@ class Reading(Carried):
 
 class Correction(Carried):
     record: Literal["correction"] = "correction"
+    scene: str
     line: Number
     state: SceneState
 
@@ -315,5 +319,5 @@ Record = (
     | LoreTimers
 )
 ANY_RECORD: TypeAdapter[Record] = TypeAdapter(
-    Annotated[Record, Field(discriminator="record")], config=ConfigDict(val_json_bytes="base64")
+    Annotated[Record, Field(discriminator="record")], config=Carried.model_config
 )
