@@ -4,7 +4,8 @@ import asyncio
 import shutil
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import AsyncIterator, Callable, Hashable, Sequence
+from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
 
@@ -26,12 +27,12 @@ RETIRED = ".retired"
 
 class Cast:
     def __init__(self, db: Database, vaults: Path) -> None:
-        self._db, self._vaults = db, vaults
+        self._db, self.vaults = db, vaults
         self._loaded: dict[Path, tuple[Hashable, Sheet | BrokenFile]] = {}
         self._changing: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def folder(self, character: Character) -> Path:
-        return self._shelf(character.server_id) / character.folder
+        return self.shelf(character.server_id) / character.folder
 
     async def sheets(self, cast: Sequence[Character]) -> dict[int, Sheet | BrokenFile]:
         """What the vaults say now. One broken vault does not keep the others from loading."""
@@ -56,6 +57,12 @@ class Cast:
         """The cast, with any folder that has been put on the shelf; and the new folders that cannot be read."""
         async with self._changing[server_id]:
             return await self._survey(server_id)
+
+    @asynccontextmanager
+    async def rearranging(self, server_id: int) -> AsyncIterator[list[Character]]:
+        """Gives the cast. Nothing else changes it or its shelf until the block ends."""
+        async with self._changing[server_id]:
+            yield (await self._survey(server_id))[0]
 
     async def find(self, server_id: int, name: str) -> Character:
         if known := await characters.named(self._db, server_id, name):
@@ -82,13 +89,13 @@ class Cast:
             if replace and (bearer := await characters.named(self._db, server_id, card.name)):
                 if await characters.owner_of(self._db, bearer.id):
                     raise SoireeError(f"{bearer.name} is a player's own character. Import the card under another name.")
-                await asyncio.to_thread(self._retire, bearer, shutil.copytree)
+                await asyncio.to_thread(retire, self.folder(bearer), shutil.copytree)
                 await asyncio.to_thread(create_vault, self.folder(bearer), card)
                 return bearer
-            name = _free(card.name, {name_key(character.name) for character in cast})
-            shelf = self._shelf(server_id)
+            name = free_name(card.name, {name_key(character.name) for character in cast})
+            shelf = self.shelf(server_id)
             on_disk = await asyncio.to_thread(_folders, shelf)
-            folder = _free(folder_name(name), {name_key(each) for each in (*on_disk, *(c.folder for c in cast))})
+            folder = free_name(folder_name(name), {name_key(each) for each in (*on_disk, *(c.folder for c in cast))})
             # The vault comes first: if the process dies here, the next survey finds it.
             await asyncio.to_thread(create_vault, shelf / folder, card if name == card.name else card.renamed(name))
             async with self._db.transaction() as tx:
@@ -109,24 +116,17 @@ class Cast:
                 # A copy would outlive its author's erasure.
                 await asyncio.to_thread(_destroy, self.folder(character))
             else:
-                await asyncio.to_thread(self._retire, character, shutil.move)
+                await asyncio.to_thread(retire, self.folder(character), shutil.move)
             self._loaded.pop(self.folder(character), None)
             async with self._db.transaction() as tx:
                 await characters.delete(tx, character.id)
 
     async def clear_shelf(self, server_id: int) -> None:
         async with self._changing[server_id]:
-            await asyncio.to_thread(_destroy, self._shelf(server_id))
+            await asyncio.to_thread(_destroy, self.shelf(server_id))
 
-    def _shelf(self, server_id: int) -> Path:
-        return self._vaults / str(server_id)
-
-    def _retire(self, character: Character, carry: Callable[[Path, Path], object]) -> None:
-        """Vaults are people's writing, so a GM's is never destroyed."""
-        folder = self.folder(character)
-        if folder.is_dir():
-            (folder.parent / RETIRED).mkdir(exist_ok=True)
-            carry(folder, folder.parent / RETIRED / f"{folder.name} {uuid.uuid4().hex[:8]}")
+    def shelf(self, server_id: int) -> Path:
+        return self.vaults / str(server_id)
 
     def _load(self, folder: Path) -> Sheet | BrokenFile:
         mark, known = fingerprint(folder), self._loaded.get(folder)
@@ -150,7 +150,7 @@ class Cast:
         return sheet
 
     async def _survey(self, server_id: int) -> tuple[list[Character], list[BrokenFile]]:
-        shelf = self._shelf(server_id)
+        shelf = self.shelf(server_id)
         if not await servers.has_starters(self._db, server_id):
             await asyncio.to_thread(_copy_starters, shelf)
             async with self._db.transaction() as tx:
@@ -166,10 +166,17 @@ class Cast:
                         # Its folder was renamed, and it keeps its seats and memories.
                         await characters.move(tx, bearer.id, folder)
                     else:
-                        name = _free(sheet.name, {name_key(character.name) for character in cast})
+                        name = free_name(sheet.name, {name_key(character.name) for character in cast})
                         await characters.add(tx, server_id, name, folder)
                     cast = await characters.of_server(tx, server_id)
         return cast, [fault for fault in new.values() if isinstance(fault, BrokenFile)]
+
+
+def retire(folder: Path, carry: Callable[[Path, Path], object]) -> None:
+    """Vaults are people's writing, so a GM's is never destroyed."""
+    if folder.is_dir():
+        (folder.parent / RETIRED).mkdir(exist_ok=True)
+        carry(folder, folder.parent / RETIRED / f"{folder.name} {uuid.uuid4().hex[:8]}")
 
 
 def _destroy(folder: Path) -> None:
@@ -189,7 +196,7 @@ def _copy_starters(shelf: Path) -> None:
             (shelf / f".{name}").rename(shelf / name)
 
 
-def _free(name: str, taken: set[str]) -> str:
+def free_name(name: str, taken: set[str]) -> str:
     numbered = (f"{name[: MAX_NAME - 8]} ({number})" for number in count(2))
     return next(each for each in numbered if name_key(each) not in taken) if name_key(name) in taken else name
 

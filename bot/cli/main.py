@@ -10,6 +10,7 @@ from .doctor import doctor
 from .errors import plain_errors
 from .evaluate import evaluate
 from .transcript import transcript
+from .transfer import export, import_file
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -61,6 +62,8 @@ def demo(
 
 app.command()(doctor)
 app.command("eval")(evaluate)
+app.command("import")(import_file)
+app.command()(export)
 app.command()(transcript)
 app.command()(backup)
 app.command()(restore)

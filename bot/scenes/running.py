@@ -1,5 +1,6 @@
 """Opening, pausing and closing a Salon, and picking all of them up after a restart."""
 
+from bot.characters import arrivals
 from bot.domain.errors import SoireeError
 from bot.domain.people import Person
 from bot.domain.salon import Length, Pace, Salon, State
@@ -132,6 +133,7 @@ _PACES = {
 
 async def recover(house: House) -> None:
     """Put the records in order after any kind of stop."""
+    await arrivals.recover(house.db, house.cast)
     async with house.db.transaction() as tx:
         await turns.cancel_asking(tx)
         await parcels.doubt_all(tx)

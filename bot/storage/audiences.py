@@ -8,12 +8,16 @@ from .database import Reader, Transaction
 
 async def intern(tx: Transaction, server_id: int, salon_id: int, audience: Audience) -> int:
     """The one id that this audience has in this Salon."""
-    characters, players = sorted(audience.character_ids), sorted(audience.players)
-    key = {"salon_id": salon_id, "public": audience.public, "members": f"{characters}{players}"}
-    if known := await tx.rows(
-        "SELECT id FROM audiences WHERE salon_id = :salon_id AND public = :public AND members = :members", key
-    ):
+    members = f"{sorted(audience.character_ids)}{sorted(audience.players)}"
+    sql = "SELECT id FROM audiences WHERE salon_id = ? AND public = ? AND members = ?"
+    if known := await tx.rows(sql, (salon_id, audience.public, members)):
         return int(known[0][0])
+    return await create(tx, server_id, salon_id, audience, members)
+
+
+async def create(tx: Transaction, server_id: int, salon_id: int, audience: Audience, members: str) -> int:
+    characters, players = sorted(audience.character_ids), sorted(audience.players)
+    key = {"salon_id": salon_id, "public": audience.public, "members": members}
     [(after_line,)] = await tx.rows("SELECT coalesce(max(id), 0) FROM lines")
     audience_id = await tx.insert("audiences", server_id=server_id, after_line=after_line, **key)
     await tx.many(

@@ -24,6 +24,11 @@ async def of_server(db: Reader, server_id: int) -> list[Campaign]:
     return [Campaign.model_validate_json(row[0]) for row in rows]
 
 
+async def named(db: Reader, server_id: int, name: str) -> Campaign | None:
+    sql = f"SELECT {AS_JSON} FROM campaigns c WHERE server_id = ? AND name_key = ?"
+    return next((Campaign.model_validate_json(row[0]) for row in await db.rows(sql, (server_id, name_key(name)))), None)
+
+
 async def played_in(db: Reader, server_id: int, channel_ids: Collection[int]) -> list[Campaign]:
     """The campaigns of the Salons in these channels and their public threads, latest first."""
     rows = await db.rows(

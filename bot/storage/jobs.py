@@ -59,11 +59,11 @@ async def may_have_work(db: Reader, salon_id: int, chapter: int) -> bool:
 
 
 async def salons_with_work(db: Reader) -> list[int]:
-    """A closed Salon also has its last lines to fold."""
+    """A closed Salon also has its last lines to fold. An imported one that has no channel yet may go on."""
     rows = await db.rows(
         """SELECT salon_id FROM chapters WHERE NOT done AND due_at IS NOT NULL
         UNION SELECT salon_id FROM readings WHERE NOT done AND due_at IS NOT NULL
-        UNION SELECT id FROM salons s WHERE state = 'closed' AND EXISTS (
+        UNION SELECT id FROM salons s WHERE state = 'closed' AND channel_id AND EXISTS (
             SELECT 1 FROM lines WHERE salon_id = s.id AND id > s.chaptered_through
                 AND text != '' AND kind != 'notice' AND NOT private)"""
     )

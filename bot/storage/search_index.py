@@ -60,7 +60,8 @@ async def campaign_of(db: Reader, salon_id: int) -> int:
 async def salons_behind(db: Reader) -> list[int]:
     """One for each campaign that has lines waiting."""
     rows = await db.rows(
-        "SELECT min(id) FROM salons WHERE campaign_id IN (SELECT campaign_id FROM lines_to_index) GROUP BY campaign_id"
+        """SELECT min(id) FROM salons WHERE campaign_id IN (SELECT campaign_id FROM lines_to_index)
+        AND campaign_id NOT IN (SELECT campaign_id FROM imports WHERE moves IS NULL) GROUP BY campaign_id"""
     )
     return [salon_id for (salon_id,) in rows]
 
