@@ -6,7 +6,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord_io import controls, suggestions
-from bot.discord_io.answers import Interaction, answer, defer, redraw, shortened
+from bot.discord_io.answers import Interaction, answer, defer, redraw, shortened, text_file
 from bot.discord_io.visits import Visit, needs
 from bot.domain.errors import SoireeError
 from bot.domain.salon import Salon, Seat
@@ -34,17 +34,19 @@ async def _tools_or_all(interaction: Interaction, typed: str) -> list[app_comman
 
 def _standing(salon: Salon, spec: Spec, offered_to: list[str]) -> str:
     if spec.is_withheld(salon):
-        return "withheld, unless `/enclave edit destructive: True`"
+        return "Withheld, unless `/enclave edit destructive: True`"
     if not spec.is_on(salon):
-        return "off"
+        return "Off"
     if not offered_to:
-        return "on, but of no use to anyone just now"
-    return "on" if len(offered_to) == len(salon.present) else f"on, for {plain(shortened(listed(offered_to), 60))}"
+        return "On, and offered once they can apply"
+    return "Offered" + f" to {plain(shortened(listed(offered_to), 60))}" * (len(offered_to) < len(salon.present))
 
 
 async def _show(interaction: Interaction, salon: Salon) -> None:
-    offers = await by_hand.offers(Visit.of(interaction).house, salon)
-    lines = [f"- `{name}`: {_standing(salon, spec, offers.get(name, []))}" for name, spec in TOOLS.items()]
+    offers, groups = await by_hand.offers(Visit.of(interaction).house, salon), dict[str, list[str]]()
+    for name in sorted(TOOLS, key=lambda name: (not TOOLS[name].is_on(salon), name not in offers)):
+        groups.setdefault(_standing(salon, TOOLS[name], offers.get(name, [])), []).append(f"`{name}`")
+    lines = [f"- {standing}: {', '.join(names)}" for standing, names in groups.items()]
     options = (
         controls.option(name, name, chosen=spec.is_on(salon))
         for name, spec in TOOLS.items()
@@ -74,11 +76,15 @@ async def _run(interaction: Interaction, seat: Seat, spec: Spec, arguments: dict
 
 @controls.action("tool-form", Role.CAMPAIGN_GM)
 async def _from_form(interaction: Interaction, name: str, character_id: str, public: str) -> None:
-    if not (seat := Visit.of(interaction).salon.seat_of(int(character_id))):
-        raise SoireeError("That character has left the scene, so nothing was done.")
     spec, filled = switches.named(name), controls.filled(interaction)
     arguments = {field: text for field, text in filled.items() if text or field in spec.fields}
-    await _run(interaction, seat, spec, arguments, bool(public))
+    try:
+        if not (seat := Visit.of(interaction).salon.seat_of(int(character_id))):
+            raise SoireeError("That character has left the scene, so nothing was done.")
+        await _run(interaction, seat, spec, arguments, bool(public))
+    except SoireeError as error:
+        # Discord has closed the form by now.
+        await answer(interaction, str(error), file=text_file("what-you-typed.txt", "\n\n".join(arguments.values())))
 
 
 @controls.action("tool-post", Role.CAMPAIGN_GM)

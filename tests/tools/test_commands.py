@@ -6,9 +6,11 @@ import pytest
 
 from bot.domain.people import Person
 from bot.scenes import privacy
+from bot.scenes.speaking.tools import TOOLS
 from bot.scenes.wardrobe import keeping
 from tests.support.confidences import written_call
 from tests.support.courier import packet, paste, placeholders
+from tests.support.safety import hire_concierge
 from tests.support.wardrobe import CLOTHES
 
 NOTE = '{"path": "orders", "text": "Guard the #vault."}'
@@ -26,17 +28,18 @@ async def run(party, tool, **options):
 
 async def test_tools_are_ticked_in_a_list_or_switched_by_name(salon):
     panel = await salon.run(salon.gm, "tools list")
-    assert "`write_document`: off" in panel and "`search`: on, but of no use" in panel
+    assert "Off: `write_document`" in panel and "once they can apply: `whisper`" in panel
 
     ticked = {*panel.options("Tools that are on", chosen=True), "write_document"} - {"whisper"}
     panel = await panel.choose("Tools that are on", *ticked)
-    assert "`write_document`: on\n" in panel and "`whisper`: off" in panel and "`search`: on, but" in panel
+    assert "Offered: `write_document`\n" in panel and panel.text.endswith("Off: `whisper`")
     await salon.restart()
     assert '"write_document"' in await salon.prompt("Mira")
 
     await salon.run(salon.gm, "tools switch", tool="Write Document", state="default")
     assert "<tool" not in await salon.prompt("Mira")
-    assert ": on" not in await salon.run(salon.gm, "tools switch", tool="all", state="off")
+    panel = await salon.run(salon.gm, "tools switch", tool="all", state="off")
+    assert panel.options("Tools that are on", chosen=True) == []
     assert "There are: `whisper`" in await salon.run(salon.gm, "tools switch", tool="teleport", state="on")
 
 
@@ -136,4 +139,36 @@ async def test_an_enclave_is_allowed_to_delete_when_it_is_opened_or_later(party)
 
     await party.run(party.gm, "enclave edit", channel=thread, destructive=False)
 
-    assert "`delete_document`: withheld" in await party.run(party.gm, "tools list", channel=thread)
+    assert "destructive: True`: `delete_document`" in await party.run(party.gm, "tools list", channel=thread)
+
+
+async def test_a_form_that_is_refused_comes_back(salon):
+    refused = await (await run(salon, "write_document")).submit(path="personality", text="A long speech.")
+
+    assert "not yours to change" in refused and b"A long speech." in (await refused.file())[1]
+
+
+async def test_a_document_that_the_concierge_holds_is_for_game_masters_alone(salon):
+    await hire_concierge(salon, "hold")
+    await salon.run(salon.gm, "tools switch", tool="write_document", state="on")
+    salon.model.says(f"Hm. {written_call('write_document', path='diary', text='I #hate the duke.')}")
+    await salon.say(salon.kit, "Good evening.")
+
+    assert "Nothing has been written" in await salon.run(salon.gm, "documents list")
+    assert "Nothing" in await salon.run(salon.moderator, "moderate review")
+    assert "the duke" in await salon.run(salon.gm, "moderate review")
+
+
+async def test_a_roll_by_hand_reaches_the_table_only_in_public(salon):
+    before = salon.notices()
+    assert "1d20" in await run(salon, "roll", arguments="1d20") and salon.notices() == before
+
+    await run(salon, "roll", arguments="2d6", public=True)
+    assert "Prospero runs `roll`" in salon.notices() and "2d6" in salon.notices()
+
+
+async def test_every_tool_can_be_switched_and_has_a_form_or_needs_none(salon):
+    for name, spec in TOOLS.items():
+        panel = await salon.run(salon.gm, "tools switch", tool=name, state="off")
+        assert f"`{name}`" in panel.text.partition("Off: ")[2]
+        assert list((await run(salon, name)).controls) == [*spec.fields, *spec.optional]

@@ -114,7 +114,7 @@ async def test_it_reads_the_pages_of_its_vault_that_are_open_to_it(scene, tmp_pa
 async def test_a_long_page_comes_in_parts_and_one_reply_reads_only_so_much(scene):
     await put_in_vault(scene, "Mira", {"Knowledge/Log.md": "\n\n".join(f"Day {n}: calm seas." for n in range(2000))})
     assert "Knowledge/Log.md has parts 1 to" in await result_of(
-        scene, "Mira", "read_document", path="Knowledge/Log", part="last"
+        scene, "Mira", "read_document", path="Knowledge/Log", part=99
     )
 
     reads = (written_call("read_document", path="Knowledge/Log", part=part) for part in range(1, 9))

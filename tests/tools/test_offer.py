@@ -1,10 +1,11 @@
 import pytest
 
 from bot.enclaves import founding
+from bot.scenes import narrating
 from bot.scenes.speaking.tools import TOOLS
 from tests.support.confidences import told, whisper, written_call
 from tests.support.enclave import Enclave, estate_at
-from tests.support.scene import KIT
+from tests.support.scene import GM, KIT
 from tests.support.staff import end_chapter, quiet_scene
 from tests.support.tools import offered, put_in_vault, switch, write, written
 
@@ -76,3 +77,11 @@ async def test_an_enclave_withholds_deleting_unless_it_is_allowed(tmp_path, allo
 
         assert await written(room, "Mira") == ({"diary.md": "Rain."} if allowed == "never" else {})
         assert ("delete_document" in house.model.voice_calls()[-1].request.messages[0].text) == (allowed != "never")
+
+
+async def test_a_narrator_cannot_write_down_what_it_overhears(scene):
+    await scene.do(narrating.appoint, GM, await scene.character("Bram"), narrates=True)
+
+    await write(scene, "Bram", "Kit is the spy.")
+
+    assert await written(scene, "Bram") == {}

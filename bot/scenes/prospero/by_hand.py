@@ -17,8 +17,10 @@ from bot.prompting.transcript import WINDOW, window
 from bot.storage import lines, views
 
 from .. import conductor, cues, host, running, seating, turn
+from ..beginning import present_sheets
 from ..confidences import private_post
 from ..house import House
+from ..pascal import roster
 from ..speaking import deeds, replying
 from ..speaking.toolbox import Toolbox
 from ..speaking.tools.bench import Spec
@@ -47,7 +49,7 @@ def arguments_from(spec: Spec, typed: str) -> dict[str, Any]:
 
 async def offers(house: House, salon: Salon) -> dict[str, list[str]]:
     """For each tool, those who would be offered it on their next turn."""
-    sheets, found = await _sheets(house, salon), dict[str, list[str]]()
+    sheets, found = await present_sheets(house, salon), dict[str, list[str]]()
     for seat in salon.present:
         if seat.character.id in sheets:
             toolbox = await _toolbox(house, salon, seat, sheets)
@@ -65,7 +67,7 @@ async def run(
     if not seat.present:
         raise SoireeError(f"{name} is not in the scene. Bring them back with `/salon seat`.")
     await house.cast.sheet(seat.character)  # so that a broken vault is named
-    toolbox = await _toolbox(house, salon, seat, await _sheets(house, salon))
+    toolbox = await _toolbox(house, salon, seat, await present_sheets(house, salon))
     toolbox.by_hand, toolbox.in_private = gm, not public
     if not (spec.works_unoffered or spec.offer(toolbox)):
         raise SoireeError(
@@ -107,11 +109,6 @@ async def post(house: House, salon: Salon, gm: Person, result: str) -> None:
     await conductor.proceed(house, salon.id)
 
 
-async def _sheets(house: House, salon: Salon) -> dict[int, Sheet]:
-    loaded = await house.cast.sheets([seat.character for seat in salon.present])
-    return {key: sheet for key, sheet in loaded.items() if isinstance(sheet, Sheet)}
-
-
 async def _toolbox(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sheet]) -> Toolbox:
     """With less than a turn is told, since gathering that would read out letters and move the lore's timers."""
     character_id = seat.character.id
@@ -124,5 +121,6 @@ async def _toolbox(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, 
         lines=window(latest, seat.window_from),
         others=[sheet for key, sheet in sheets.items() if key != character_id],
         figure=figure,
+        custom_tools=await roster.of_character(house, salon, character_id, sheets),
     )
     return replying.toolbox_for(house, brief, sheets, None, None)

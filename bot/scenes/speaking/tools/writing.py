@@ -30,6 +30,11 @@ def _offer_reading(name: str, bench: Bench) -> str | None:
     return _say(name) if applies and not bench.one_round else None
 
 
+def _offer_writing(bench: Bench) -> str | None:
+    # A narrator overhears others' secrets, which must not go with it to other Salons.
+    return _say("write_document") if bench.by_hand or not bench.brief.seat.narrates else None
+
+
 def _offer_deleting(bench: Bench) -> str | None:
     return _say("delete_document") if _has_written(bench) or bench.by_hand else None
 
@@ -64,7 +69,8 @@ async def _read(bench: Bench, typed: str, part: str = "") -> Result:
     else:
         raise SoireeError(_say("missing", path=path, listing=await _listing(bench)))
     parts = await asyncio.to_thread(split_text, text, min(LONGEST, bench.reading_room)) or [""]
-    numbered, part = {str(number): each for number, each in enumerate(parts, 1)}, part.strip() or "1"
+    numbered = {str(number): each for number, each in enumerate(parts, 1)}
+    part = part.strip() if part.strip().isdecimal() else "1"  # Models copy the example's “…”.
     if part not in numbered:
         raise SoireeError(_say("no such part", path=path, parts=len(parts)))
     return bench.reading(_say("read", path=path, part=part, parts=len(parts), text=numbered[part]))
@@ -118,12 +124,6 @@ TOOLS = (
     Spec("list_documents", (), partial(_offer_reading, "list_documents"), _list),
     Spec("read_document", ("path",), partial(_offer_reading, "read_document"), _read, optional=("part",)),
     # With native tools each use costs a second call, which players would wait for.
-    Spec(
-        "write_document",
-        ("path", "text"),
-        lambda bench: _say("write_document"),
-        _write,
-        by_default=lambda salon: salon.unattended,
-    ),
+    Spec("write_document", ("path", "text"), _offer_writing, _write, by_default=lambda salon: salon.unattended),
     Spec("delete_document", ("path",), _offer_deleting, _delete, destructive=True),
 )
