@@ -3,18 +3,19 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import confiding, groups, handover, suggestions, transcripts
+from bot.discord_io import confiding, groups, handover, suggestions, transcripts, transfers
 from bot.discord_io.answers import Interaction, defer
 from bot.discord_io.transcripts import View
 from bot.discord_io.visits import needs
+from bot.domain.errors import SoireeError
 from bot.scenes.roles import Role
 
-_FORMATS = {"Web page": "html", "Markdown": "markdown", "SillyTavern chat": "sillytavern"}
+_FORMATS = {"Web page": "html", "Markdown": "markdown", "SillyTavern chat": "sillytavern", "qtap": "qtap"}
 
 
 @app_commands.command(extras=needs(Role.ANYONE))
 @app_commands.describe(
-    format="A web page by default",
+    format="A web page by default. A qtap is for game masters to import elsewhere",
     view="By default, everything for its game masters, and their own view for others",
     salon="An earlier one of this channel; for a game master, any of their campaigns'",
     persona="Only what one of your proxies knows",
@@ -34,7 +35,13 @@ async def export(
     """Take a transcript of this Salon or Enclave, open or closed"""
     await defer(interaction)
     chosen, title = await transcripts.choose(interaction, salon)
-    await transcripts.send(interaction, chosen, title, format, View(view) if view else None)
+    if format != "qtap":
+        await transcripts.send(interaction, chosen, title, format, View(view) if view else None)
+    elif persona or view not in (None, View.EVERYTHING):
+        raise SoireeError("A `.qtap` always holds the secrets. For one view of the scene, choose another format.")
+    else:
+        await transcripts.unlock_secrets(interaction, chosen)
+        await transfers.send_scene(interaction, chosen)
 
 
 async def setup(bot: commands.Bot) -> None:

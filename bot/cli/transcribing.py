@@ -48,7 +48,7 @@ async def transcribe(home: Path, salon_id: int, viewer: Viewer, style: str | Non
         transcript = await entries.survey(db, salon, spine.name or spine.campaign, viewer, next(names, "A player"))
         chosen = _style(style, output)
         try:
-            target = await asyncio.to_thread(_free_path, output, writing.file_name(transcript.title, chosen))
+            target = await asyncio.to_thread(free_path, output, writing.file_name(transcript.title, chosen))
             with TemporaryDirectory(prefix=".", dir=target.parent) as folder, progress_bar("Writing") as progress:
                 cast = Cast(db, home / "vaults")
                 [path] = await writing.write(db, cast, transcript, chosen, Path(folder), progress=progress)
@@ -63,8 +63,11 @@ def _style(name: str | None, output: Path) -> type[Style]:
     return writing.STYLES[name] if name else next(by_ending, writing.STYLES["html"])
 
 
-def _free_path(output: Path, name: str) -> Path:
+def free_path(output: Path, name: str) -> Path:
     target = output / name if output.is_dir() else output
     if target.exists():
         raise SoireeError(f"{target} is already there. Move it, or give another --output.")
     return target
+
+
+_free_path = free_path

@@ -81,6 +81,7 @@ async def send(interaction: Interaction, salon: Salon, title: str, style: str, v
                     raise handover.too_large(f"transcript {salon.id}") from None
             text = f"**{plain(title)}**: {plain(transcript.scope)}."
             text += " For a copy to share, use `view: public`." * (viewer != TABLE)
+            text += " What came before it in other channels has transcripts of its own." * bool(salon.sources)
             for number, path in enumerate(paths, 1):
                 part = f"Part {number} of {len(paths)}." * (len(paths) > 1)
                 words = f"{text} {part}".strip() if number == 1 else part

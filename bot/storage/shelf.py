@@ -7,10 +7,13 @@ from bot.domain.salon import State
 
 from .database import Reader
 
-_SPINES = """SELECT s.id, s.server_id, s.channel_id, s.state, c.name AS campaign, e.name,
+_SPINES = """SELECT s.id, s.server_id, s.channel_id, s.state, c.name AS campaign,
+    coalesce(e.name, (SELECT title FROM imported_scenes WHERE salon_id = s.id AND NOT s.channel_id)) AS name,
     (SELECT said_at FROM lines WHERE salon_id = s.id AND text != '' AND kind != 'notice' AND NOT private
         ORDER BY id LIMIT 1) AS began_at
-FROM salons s JOIN campaigns c ON c.id = s.campaign_id LEFT JOIN enclaves e ON e.salon_id = s.id"""
+FROM salons s JOIN campaigns c ON c.id = s.campaign_id LEFT JOIN enclaves e ON e.salon_id = s.id
+WHERE c.server_id = s.server_id"""
+"""The campaign of an import that is under way belongs to no server yet."""
 
 
 class Spine(Noun):
@@ -22,12 +25,12 @@ class Spine(Noun):
     state: State
     campaign: str
     name: str | None
-    """Its own, if it has one besides its channel's."""
+    """An Enclave's, or that of an imported scene which has no channel yet."""
     began_at: datetime | None
 
 
 async def _where(db: Reader, condition: str, *values: int) -> list[Spine]:
-    return [Spine(**row) for row in await db.rows(f"{_SPINES} WHERE {condition} ORDER BY s.id DESC", values)]
+    return [Spine(**row) for row in await db.rows(f"{_SPINES} AND {condition} ORDER BY s.id DESC", values)]
 
 
 async def everything(db: Reader) -> list[Spine]:

@@ -56,6 +56,15 @@ async def test_the_secrets_are_only_for_the_campaigns_game_masters(played):
         assert "customs officer" not in await exported(played, member)
 
 
+async def test_a_qtap_is_for_game_masters_and_never_passes_for_a_public_copy(played):
+    assert "game master of this campaign" in await played.run(played.kit, "salon export", format="qtap")
+    assert "always holds the secrets" in await played.run(played.gm, "salon export", format="qtap", view="public")
+
+    await (await played.run(played.gm, "salon close")).click("Close the Salon")
+
+    assert "customs officer" in await exported(played, played.gm, format="qtap")
+
+
 async def test_a_closed_salon_is_exported_from_its_channel_or_picked_from_a_list(played):
     await (await played.run(played.gm, "salon close")).click("Close the Salon")
     assert "forged coin" in await exported(played, played.kit)

@@ -17,7 +17,7 @@ from bot.storage import informs, transcripts, views
 from bot.storage.database import Reader
 
 PAGE = 200
-INFORM = "Inform"
+INFORM, SECRETLY = "Inform", "in secret"
 
 
 class Speaker(Noun):
@@ -118,7 +118,7 @@ async def pages(db: Reader, transcript: Transcript) -> AsyncIterator[list[Entry]
 
 
 def _entry(salon: Salon, line: Line, pictures: Sequence[bytes], wordings: Sequence[str]) -> Entry:
-    manner = f"{verb(line)} {line.addressee}" if line.addressee else "in secret" * line.private
+    manner = f"{verb(line)} {line.addressee}" if line.addressee else SECRETLY * line.private
     at, moves = line.said_at.astimezone(salon.server.zone), line.is_movement and not line.private
     manner += " (released)" * (line.released and line.way == Way.WHISPER)
     return Entry(

@@ -9,7 +9,7 @@ from pathvalidate import sanitize_filename
 
 from bot.domain.line import Kind
 
-from .entries import Entry
+from .entries import SECRETLY, Entry
 from .style import Style
 
 
@@ -30,7 +30,7 @@ class Tavern(Style):
 
     def entry(self, entry: Entry) -> str:
         """SillyTavern has no audiences, so what was private is hidden from all its prompts."""
-        lead, date = f"({entry.manner}) " * bool(entry.manner), _date(entry.at)
+        lead, date = f"({entry.manner}) " * (entry.manner not in ("", SECRETLY)), _date(entry.at)
         message: dict[str, Any] = {
             "name": entry.speaker,
             "is_user": entry.kind == Kind.PLAYER,
