@@ -98,7 +98,7 @@ class Pending(Noun):
     state: bool = False
     custom_tools: bool = False
     rememberers: frozenset[int] = frozenset()
-    """The seated characters that have memories here."""
+    """The seated characters that have memories here, beyond the pinned ones that every turn is told."""
     writers: frozenset[int] = frozenset()
     """Those that have, or lately had, documents."""
 

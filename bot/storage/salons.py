@@ -49,9 +49,10 @@ _SALON = f"""SELECT json_object(
         'lore', {lore.IN_SALON},
         'state', {state.IN_USE},
         'rememberers', json((SELECT json_group_array(character_id) FROM seats t WHERE salon_id = s.id AND EXISTS (
-            SELECT 1 FROM memories WHERE character_id = t.character_id AND behind IS NULL AND campaign_id = c.id
+            SELECT 1 FROM memories
+            WHERE character_id = t.character_id AND behind IS NULL AND NOT pinned AND campaign_id = c.id
             UNION ALL SELECT 1 FROM memories
-            WHERE character_id = t.character_id AND behind IS NULL AND campaign_id IS NULL))),
+            WHERE character_id = t.character_id AND behind IS NULL AND NOT pinned AND campaign_id IS NULL))),
         'writers', json((SELECT json_group_array(character_id) FROM seats t WHERE salon_id = s.id AND EXISTS (
             SELECT 1 FROM document_entries WHERE campaign_id = c.id AND character_id = t.character_id))),
         'custom_tools', {shared_tools.IN_USE},
