@@ -127,8 +127,13 @@ class DiscordServer:
 
     @route("GET /oauth2/applications/@me")
     def _application(self, body):
-        blank = dict.fromkeys(("name", "description", "icon", "verify_key", "bot_public", "bot_require_code_grant"))
-        return blank | {"id": self.guild.bot["id"], "owner": self.guild.owner, "flags": MESSAGE_CONTENT}
+        blank = dict.fromkeys(("description", "icon", "verify_key", "bot_public", "bot_require_code_grant"))
+        return blank | {
+            "name": "Soiree",
+            "id": self.guild.bot["id"],
+            "owner": self.guild.owner,
+            "flags": MESSAGE_CONTENT,
+        }
 
     @route("GET /gateway/bot")
     def _gateway_address(self, body):

@@ -2,6 +2,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +17,7 @@ from bot.llm.profiles import Profile, Profiles
 from bot.memory.recall import local_model
 from bot.storage import salons
 from bot.storage.database import open_database
+from bot.transfer.backup import shelf
 from tests.support.model import ScriptedModel
 
 
@@ -96,6 +98,15 @@ def test_the_disk(tmp_path, monkeypatch, free, grade):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free))
 
     assert folder.room(tmp_path / "not" / "made").grade == grade
+
+
+def test_backups_that_have_stopped_are_noticed(settings):
+    now = datetime(2030, 5, 9, tzinfo=UTC)
+    settings.backups.mkdir()
+    shelf.name_for(settings.backups, now, "daily", sealed=False).touch()
+
+    assert folder.backups(settings, now + timedelta(days=1)).grade == Grade.OK
+    assert folder.backups(settings, now + timedelta(days=3)).grade == Grade.WARN
 
 
 def test_a_file_in_place_of_the_folder(tmp_path):

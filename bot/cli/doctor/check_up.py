@@ -42,7 +42,8 @@ async def _findings(calls: bool) -> AsyncIterator[Finding]:
     yield folder.room(settings.home)
     verdict, running = await database(settings)
     yield verdict
-    async with discord.Client(intents=discord.Intents.none()) as client:
+    yield folder.backups(settings, discord.utils.utcnow())
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         async for finding in connection.check(client, settings, running):
             yield finding
     async for finding in models.check(settings, running, calls=calls):

@@ -2,14 +2,19 @@
 
 import os
 import shutil
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from rich.filesize import decimal
 
+from bot.transfer.backup import shelf
+
+from ..settings import Settings
 from .findings import Finding, Grade
 
 LEAST_ROOM = 100_000_000
 SPARE_ROOM = 500_000_000
+STALE_AFTER = timedelta(days=2)
 
 
 def access(home: Path) -> Finding:
@@ -39,6 +44,19 @@ def room(home: Path) -> Finding:
         "Make room, or move the data folder to a larger disk."
     )
     return Finding(Grade.FAIL if free < LEAST_ROOM else Grade.WARN, "Disk", text)
+
+
+def backups(settings: Settings, now: datetime) -> Finding:
+    if not settings.backup_daily:
+        return Finding(Grade.OK, "Backups", "They are left to you, since SOIREE_BACKUP_DAILY is false.")
+    nearest = _nearest(settings.backups)
+    if not os.access(nearest, os.W_OK) or not nearest.is_dir():
+        return Finding(Grade.FAIL, "Backups", f"This user cannot write in {nearest}. Check SOIREE_BACKUP_FOLDER.")
+    kept = shelf.kept_in(settings.backups)
+    if kept and now - kept[-1].at < STALE_AFTER:
+        return Finding(Grade.OK, "Backups", f"The latest is of {kept[-1].at:%Y-%m-%d %H:%M} UTC.")
+    text = f"There is none from the last {STALE_AFTER.days} days. `soiree backup` makes one, or says why it cannot."
+    return Finding(Grade.WARN, "Backups", text)
 
 
 def _nearest(home: Path) -> Path:
