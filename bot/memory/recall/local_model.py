@@ -1,5 +1,6 @@
 """The embedding model: fetched once from Hugging Face, and run on this machine."""
 
+import atexit
 import logging
 import os
 import threading
@@ -24,6 +25,9 @@ _QUIET = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
     "TOKENIZERS_PARALLELISM": "false",
 }
+# A process aborts if it ends while a daemon thread is inside ONNX Runtime. So the exit waits for it to leave.
+_in_runtime = threading.Lock()
+atexit.register(_in_runtime.acquire, timeout=20)
 
 
 class LocalModel:
@@ -77,18 +81,20 @@ class LocalModel:
 
 def _open(name: str, folder: Path, *, download: bool = True) -> "TextEmbedding":
     # These take most of a second and 100 MB to import.
-    import onnxruntime
-    from fastembed import TextEmbedding
-    from huggingface_hub import snapshot_download
+    with _in_runtime:
+        import onnxruntime
+        from fastembed import TextEmbedding
+        from huggingface_hub import snapshot_download
 
-    onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()
     repository, files = _source(name)
 
     def opened(*, offline: bool) -> TextEmbedding:
         # Left to itself, fastembed falls back on another host for some of its models.
         path = snapshot_download(repository, cache_dir=folder, allow_patterns=files, local_files_only=offline)
-        model = TextEmbedding(name, cache_dir=str(folder), specific_model_path=path, threads=1, cuda=False)
-        list(model.embed([name]))
+        with _in_runtime:
+            model = TextEmbedding(name, cache_dir=str(folder), specific_model_path=path, threads=1, cuda=False)
+            list(model.embed([name]))
         return model
 
     with suppress(Exception):  # It is not here yet, or only in part.
