@@ -24,7 +24,7 @@ from bot.transfer.qtap.writing import Layout
 from .progress import progress_bar
 from .safekeeping import open_house
 from .settings import Settings, prepare_home
-from .transcribing import _free_path as free_path
+from .transcribing import free_path
 
 
 class Wanted(NamedTuple):
@@ -84,7 +84,7 @@ async def _selection(db: Reader, wanted: Wanted) -> Selection:
         if not await shelf.get(db, wanted.salon_id):
             raise SoireeError(f"There is no Salon {wanted.salon_id}. `soiree transcript` lists them.")
         salon = await salons.get(db, wanted.salon_id)
-        server_id, campaign, salon_ids = salon.server.id, salon.campaign, [salon.id]
+        server_id, campaign, salon_ids = salon.server.id, salon.campaign, await exports.with_forerunners(db, salon.id)
     else:
         server_id = wanted.server_id or _only(await servers.known(db))
     if wanted.campaign and (campaign := await campaigns.named(db, server_id, wanted.campaign)):

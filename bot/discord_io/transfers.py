@@ -116,7 +116,8 @@ async def send_character(interaction: Interaction, character: Character) -> None
 
 
 async def send_scene(interaction: Interaction, salon: Salon, layout: Layout = Layout.NDJSON) -> None:
-    await _send_story(interaction, salon.campaign, [salon.id], layout)
+    salon_ids = await exports.with_forerunners(Visit.of(interaction).house.db, salon.id)
+    await _send_story(interaction, salon.campaign, salon_ids, layout)
 
 
 async def send_campaign(interaction: Interaction, campaign: Campaign, layout: Layout) -> None:

@@ -14,6 +14,7 @@ PAGE = 300
 
 _STORY = f"""lines l WHERE l.salon_id = :salon AND l.text != '' AND l.kind != 'notice'
     AND l.audience_id IN (SELECT a.id FROM audiences a WHERE a.salon_id = :salon AND {MAY_SEE})"""
+_CHOSEN = "IN (SELECT value FROM json_each(:salons))"
 _IN_SPAN = "salon_id = :salon AND last_line > :after AND last_line <= :through"
 
 
@@ -42,6 +43,18 @@ async def salon_ids(db: Reader, campaign_id: int) -> list[int]:
     return [row[0] for row in await db.rows("SELECT id FROM salons WHERE campaign_id = ? ORDER BY id", (campaign_id,))]
 
 
+async def with_forerunners(db: Reader, salon_id: int) -> list[int]:
+    """And the Salons that it continues or has taken in, without which its story has no beginning."""
+    rows = await db.rows(
+        """WITH RECURSIVE told(id) AS (
+            SELECT ? UNION SELECT json_extract(value, '$.salon_id')
+            FROM told JOIN salons s USING (id), json_each(s.sources)
+        ) SELECT id FROM told ORDER BY id""",
+        (salon_id,),
+    )
+    return [row[0] for row in rows]
+
+
 async def line_count(db: Reader, salon_id: int) -> int:
     return int((await db.rows(f"SELECT count(*) FROM {_STORY}", eyes(GAME_MASTER) | {"salon": salon_id}))[0][0])
 
@@ -56,6 +69,8 @@ async def characters_of(db: Reader, campaign_id: int, salon_ids: Collection[int]
                 WHERE a.salon_id IN chosen
             UNION SELECT value FROM lines, json_each(json_array(character_id, to_character_id))
                 WHERE salon_id IN chosen AND text != '' AND kind != 'notice'
+            UNION SELECT character_id FROM document_entries WHERE campaign_id = :campaign
+            UNION SELECT owner_id FROM state_changes WHERE campaign_id = :campaign AND tier = 'character'
             UNION SELECT character_id FROM letters WHERE campaign_id = :campaign
             UNION SELECT character_id FROM opened_characters WHERE campaign_id = :campaign) ORDER BY id""",
         {"campaign": campaign_id, "salons": json.dumps(list(salon_ids))},
@@ -162,6 +177,37 @@ async def lore_timers(db: Reader, salon_id: int) -> list[str]:
     return await _rows(db, fields, "lore_timers WHERE salon_id = :salon ORDER BY line_id", salon=salon_id)
 
 
+async def ticks(db: Reader, salon_id: int) -> list[str]:
+    fields = _SCENE | {"line": "line_id", "moment": "json(moment)"}
+    return await _rows(db, fields, "ticks WHERE salon_id = :salon ORDER BY line_id", salon=salon_id)
+
+
+async def state_changes(db: Reader, campaign_id: int, salon_ids: Collection[int]) -> list[str]:
+    """Of those that were made in private or for one scene, only these Salons'."""
+    fields = _same("tier", "at") | {
+        "owner": "CAST(owner_id AS TEXT)",
+        "path": "json(path)",
+        "value": "json(value)",
+        "scene": "coalesce(CAST(a.salon_id AS TEXT), '')",
+        "circle": _key("a.id"),
+        "line": "line_id",
+        "account": _key("account_id"),
+    }
+    source = f"""state_changes x LEFT JOIN audiences a ON a.id = x.audience_id WHERE campaign_id = :campaign
+        AND (a.id IS NULL OR a.salon_id {_CHOSEN} AND {MAY_SEE}) AND (tier != 'scene' OR owner_id {_CHOSEN})
+        ORDER BY x.id"""
+    return await _rows(db, fields, source, campaign=campaign_id, salons=json.dumps(list(salon_ids)))
+
+
+async def document_entries(db: Reader, campaign_id: int, salon_ids: Collection[int]) -> list[str]:
+    """Those that were written in these Salons, or by hand."""
+    fields = _CHARACTER | _same("path", "text", "written_at") | {"account": _key("account_id"), "line": "line_id"}
+    fields |= {"sources": _list("SELECT line_id AS value FROM document_sources WHERE entry_id = e.id")}
+    source = f"""document_entries e WHERE campaign_id = :campaign AND text != '' AND deleted_by IS NULL
+        AND coalesce((SELECT salon_id {_CHOSEN} FROM lines WHERE id = e.line_id), true) ORDER BY id"""
+    return await _rows(db, fields, source, campaign=campaign_id, salons=json.dumps(list(salon_ids)))
+
+
 async def memories(
     db: Reader, character_ids: Collection[int], campaign_id: int | None, salon_ids: Collection[int], after: int
 ) -> list[str]:
@@ -176,7 +222,7 @@ async def memories(
     }
     source = f"""memories m NOT INDEXED WHERE id > :after AND character_id IN (SELECT value FROM json_each(:characters))
         AND (campaign_id IS NULL OR campaign_id = :campaign AND (reading_id IS NULL
-            OR (SELECT salon_id FROM readings WHERE id = reading_id) IN (SELECT value FROM json_each(:salons))))
+            OR (SELECT salon_id FROM readings WHERE id = reading_id) {_CHOSEN}))
         ORDER BY id LIMIT {PAGE}"""
     chosen = {"characters": json.dumps(list(character_ids)), "salons": json.dumps(list(salon_ids))}
     return await _rows(db, fields, source, campaign=campaign_id, after=after, **chosen)

@@ -24,6 +24,7 @@ _BY_BLOCK = {
     "memories": {"borrowings": "memory_id", "memory_vectors": "memory_id", "memories": "id"},
     "chapters": {"chapters": "id"},
     "readings": {"readings": "id"},
+    "document_entries": {"document_sources": "entry_id", "document_entries": "id"},
     "informs": {"informs": "id"},
     "lines": {"lines_to_index": "line_id", "versions": "line_id", "lines": "id"},
 }
@@ -114,14 +115,10 @@ async def add_rows(tx: Transaction, into: Import, table: str, rows: Sequence[Row
         columns = [*rows[0], "server_id"]
         sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
         await tx.many(f"{sql} ON CONFLICT DO NOTHING", [(*row.values(), into.server_id) for row in rows])
-
-
-async def add_lines(tx: Transaction, into: Import, rows: Sequence[Row]) -> None:
-    """History is neither posted nor reviewed, so what the triggers have queued is taken back."""
-    await add_rows(tx, into, "lines", rows)
-    salon_ids = [(each,) for each in {row["salon_id"] for row in rows}]
-    for queue in ("outbox", "missives", "lines_to_review"):
-        await tx.many(f"DELETE FROM {queue} WHERE salon_id = ?", salon_ids)
+    if table == "lines":
+        # History is neither posted nor reviewed, so what the triggers have queued is taken back.
+        for queue in ("outbox", "missives", "lines_to_review"):
+            await tx.many(f"DELETE FROM {queue} WHERE salon_id = ?", {(row["salon_id"],) for row in rows})
 
 
 async def erased(db: Reader, server_id: int) -> dict[int, float]:
@@ -138,6 +135,16 @@ async def lines_by(db: Reader, into: Import, account_id: int, before: float) -> 
         {"account": account_id, "campaign": into.campaign_id, "before": before},
     )
     return [row[0] for row in rows]
+
+
+async def drop_entries_after(tx: Transaction, into: Import, line_ids: Collection[int]) -> None:
+    """Whatever a character wrote once it had heard these lines may tell of them."""
+    await tx.run(
+        """DELETE FROM document_entries AS e WHERE campaign_id = ? AND account_id IS NULL AND EXISTS (
+            SELECT 1 FROM json_each(?) j JOIN lines l ON l.id = j.value JOIN audience_members m USING (audience_id)
+            WHERE m.character_id = e.character_id AND l.said_at <= e.written_at)""",
+        (into.campaign_id, json.dumps(list(line_ids))),
+    )
 
 
 async def hold_staff_work(tx: Transaction, into: Import) -> None:
@@ -165,7 +172,7 @@ async def publish(
     if campaign_id == into.campaign_id:
         await tx.update("campaigns", campaign_id, server_id=into.server_id)
     else:
-        for table in ("salons", "memories", "letters", "lines_to_index"):
+        for table in ("salons", "memories", "letters", "lines_to_index", "state_changes", "document_entries"):
             await tx.run(f"UPDATE {table} SET campaign_id = :target WHERE campaign_id = :campaign", values)
         await tx.run(
             """UPDATE campaigns SET has_whispers = 1

@@ -25,12 +25,12 @@ from bot.storage import campaigns, characters, erasures, imports, jobs
 from bot.storage.database import Database, Transaction
 from bot.storage.imports import Import
 
-from . import formats, setting
+from . import formats, setting, unpacking
+from .bearings import NUMBERED, Bearings, Member
 from .limits import MAX_FILE, check_room, minding_the_disk
 from .progress import Progress, quiet
 from .records import Guest, Said
 from .trunk import Trunk
-from .unpacking import NUMBERED, Member, Unpacker
 
 STEPS = 1000
 
@@ -123,9 +123,9 @@ class _Arrival:
         members = {key: await self._member(into, guest) for key, guest in self._guests.items()}
         erased = await imports.erased(db, order.server_id)
         is_new = bool(trunk.scenes) and not order.campaign
-        unpacker = Unpacker(db, trunk, into, members, erased, order.account_id, order.now, with_campaign=is_new)
-        await unpacker.run(_share(progress, 0.5, 0.85))
-        await self._tidy(into, unpacker.salon_ids, _share(progress, 0.85, 1))
+        at = await asyncio.to_thread(Bearings, trunk, into, members, erased, order.account_id, order.now, is_new)
+        await unpacking.unpack(db, at, _share(progress, 0.5, 0.85))
+        await self._tidy(into, at.salon_ids, _share(progress, 0.85, 1))
         waiting, _ = await jobs.left(db, into.campaign_id, 0)
 
         async with self._cast.rearranging(order.server_id) as cast:
@@ -137,17 +137,17 @@ class _Arrival:
                     )
                 campaign_id, campaign = await self._campaign(tx, into, members)
                 moves = {self._workshop.made[key].name: folder for key, (_, folder) in places.items()}
-                await imports.publish(tx, into, moves, unpacker.following_ids, campaign_id)
+                await imports.publish(tx, into, moves, at.following_ids, campaign_id)
             await arrivals.move_in(db, self._workshop.folder)
         return Outcome(
             added=[name for key, (name, _) in places.items() if key not in self._bearers],
             overwritten=[name for key, (name, _) in places.items() if key in self._bearers],
             skipped=[each.name for key, each in self._bearers.items() if key in self._workshop.made.keys() - places],
-            memories=unpacker.memories,
+            memories=at.memory_count,
             lines=trunk.counts[Said],
             campaign=campaign,
-            salon_ids=list(unpacker.salon_ids.values()),
-            unfinished_ids=[unpacker.salon_ids[key] for key, scene in trunk.scenes.items() if not scene.ended],
+            salon_ids=list(at.salon_ids.values()),
+            unfinished_ids=[at.salon_ids[key] for key, scene in trunk.scenes.items() if not scene.ended],
             jobs=waiting,
             remarks=list(trunk.remarks),
         )
@@ -191,10 +191,11 @@ class _Arrival:
     async def _tidy(self, into: Import, salon_ids: Mapping[str, int], progress: Progress) -> None:
         """Erasures hold for a file that is older than they are. All staff work is queued, and none of it is due."""
         db = self._db
-        for account_id, at in (await imports.erased(db, into.server_id)).items():
-            while line_ids := await imports.lines_by(db, into, account_id, at):
+        for account_id, moment in (await imports.erased(db, into.server_id)).items():
+            while line_ids := await imports.lines_by(db, into, account_id, moment):
                 self._trunk.remarks["Words that their authors have since erased here were left out."] = None
                 async with db.transaction() as tx:
+                    await imports.drop_entries_after(tx, into, line_ids)
                     await erasures.blank(tx, into.server_id, line_ids, posts_too=False)
                     await imports.hold_staff_work(tx, into)
         librarian = Librarian(db, self._cast, Recall(db), clerk=None)

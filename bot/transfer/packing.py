@@ -16,14 +16,16 @@ from bot.domain.line import GAME_MASTER
 from bot.domain.lore import Owner, Scope
 from bot.domain.people import Campaign
 from bot.domain.salon import Salon, State
-from bot.storage import campaigns, exports, lore, players, salons, views, wardrobe
+from bot.storage import campaigns, exports, lore, players, salons, shared_tools, views, wardrobe
 from bot.storage.database import Reader
 
 from .progress import Progress
 from .records import (
     Chair,
+    Changed,
     Circle,
     Correction,
+    Forerunner,
     Guest,
     Informed,
     Letter,
@@ -38,9 +40,11 @@ from .records import (
     Scene,
     Setting,
     Situation,
+    Tick,
     Told,
     VaultFile,
     Worn,
+    Written,
 )
 from .trunk import C
 
@@ -83,6 +87,9 @@ class Packer:
         for salon_id in salon_ids:
             async for batch in self._scene(await salons.get(db, salon_id)):
                 yield batch
+        if campaign:
+            yield _parsed(Changed, await exports.state_changes(db, campaign.id, salon_ids))
+            yield _parsed(Written, await exports.document_entries(db, campaign.id, salon_ids))
         after = 0
         while page := await exports.memories(db, cast, campaign.id if campaign else None, salon_ids, after):
             after = json.loads(page[-1])["number"]
@@ -106,6 +113,7 @@ class Packer:
             personas=tuple(Part(account=str(key), **each.model_dump()) for key, each in personas.items()),
             wardrobe=tuple(await wardrobe.shared(db, campaign.id)),
             opened=tuple(str(each.id) for each in campaign.opened),
+            tools=tuple((await shared_tools.of_campaign(db, campaign.id)).values()),
         )
 
     async def _lore(self, scope: Scope, owner_id: int) -> list[Lore]:
@@ -125,6 +133,7 @@ class Packer:
         yield _parsed(Worn, await exports.dressings(db, salon.id))
         yield _parsed(Correction, await exports.corrections(db, salon.id))
         yield _parsed(Letter, await exports.letters(db, salon.id))
+        yield _parsed(Tick, await exports.ticks(db, salon.id))
         yield _parsed(LoreTimers, await exports.lore_timers(db, salon.id))
         after = 0
         while after != views.LATEST:
@@ -154,6 +163,11 @@ class Packer:
             seats=tuple(seats),
             ended=salon.state == State.CLOSED and bool(channel_id),
             template=salon.own_template,
+            dice=salon.dice.model_copy(update={"role_id": None}),
+            tool_switches=salon.tool_switches,
+            picture_style=salon.lantern.style,
+            sources=tuple(Forerunner(scene=str(each.salon_id), **each.model_dump()) for each in salon.sources),
+            clocked_through=salon.clocked_through,
             chaptered_through=facts["chaptered_through"],
             speakers=tuple(map(str, salon.floor.speakers)),
             players=tuple(_parsed(Regular, await exports.players(self._db, salon.id))),

@@ -6,14 +6,18 @@ Records name each other by `key`. Lines, chapters, readings and memories go by `
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter
+from pydantic import AfterValidator, ConfigDict, Field, JsonValue, TypeAdapter
 
 from bot.characters.writings import Name, Writings
+from bot.domain import story_time
 from bot.domain.base import Noun
+from bot.domain.custom_tool import MOST_TOOLS
+from bot.domain.dice import DiceRules
 from bot.domain.line import Kind, Way
 from bot.domain.lore import Form, Scope, Timers
 from bot.domain.memory import Nature, Provenance
 from bot.domain.salon import Length, Pace, SeatStatus
+from bot.domain.state import DEEPEST, Tier
 from bot.domain.story import Minutes
 from bot.domain.story import Scene as SceneState
 from bot.domain.template import FREE, Template
@@ -143,6 +147,8 @@ class Setting(Carried):
     personas: tuple[Part, ...] = ()
     wardrobe: tuple[Item, ...] = Field(default=(), max_length=MOST_ITEMS)
     opened: tuple[str, ...] = ()
+    tools: tuple[str, ...] = Field(default=(), max_length=MOST_TOOLS)
+    """Custom tools, as their files were written."""
 
 
 # Scenes
@@ -155,6 +161,7 @@ class Chair(Carried):
     prompt: str | None = None
     talkativeness: Fraction | None = None
     subprompts: tuple[str, ...] = ()
+    narrates: bool = False
     window_from: Number = 0
     since: Moment | None = None
     """The first line that it heard, for formats that know no audiences."""
@@ -165,6 +172,14 @@ class Regular(Carried):
 
     account: Account | None
     name: str
+
+
+class Forerunner(Carried):
+    """A scene that another continues, or has taken in."""
+
+    scene: str
+    through: Number
+    merged: bool = False
 
 
 class Scene(Carried):
@@ -180,6 +195,11 @@ class Scene(Carried):
     safeguards: bool = True
     mature: bool = False
     template: Template | None = None
+    dice: DiceRules = DiceRules()
+    tool_switches: dict[str, bool] = Field(default={}, max_length=100)
+    picture_style: Words = ""
+    sources: tuple[Forerunner, ...] = Field(default=(), max_length=10)
+    clocked_through: Number | None = None
     chaptered_through: Number = 0
     speakers: tuple[str, ...] = ()
     """The latest first."""
@@ -299,6 +319,43 @@ class LoreTimers(Carried):
     timers: Timers
 
 
+class Tick(Carried):
+    """A line that sets the story clock, or moves it on."""
+
+    record: Literal["tick"] = "tick"
+    scene: str
+    line: Number
+    moment: story_time.Moment | None = None
+
+
+class Changed(Carried):
+    """A change of state. One that was made in private has a scene and a circle."""
+
+    record: Literal["state"] = "state"
+    tier: Literal[Tier.SCENE, Tier.CAMPAIGN, Tier.CHARACTER]
+    owner: str = ""
+    path: tuple[str, ...] = Field(min_length=1, max_length=DEEPEST)
+    value: JsonValue = None
+    scene: str = ""
+    circle: str | None = None
+    line: Number | None = None
+    account: Account | None = None
+    at: Moment
+
+
+class Written(Carried):
+    """An entry in a character's document."""
+
+    record: Literal["entry"] = "entry"
+    character: str
+    path: str = Field(min_length=1, max_length=200)
+    text: Words
+    written_at: Moment
+    account: Account | None = None
+    line: Number | None = None
+    sources: tuple[Number, ...] = ()
+
+
 Record = (
     Remark
     | Guest
@@ -317,6 +374,9 @@ Record = (
     | Correction
     | Letter
     | LoreTimers
+    | Tick
+    | Changed
+    | Written
 )
 ANY_RECORD: TypeAdapter[Record] = TypeAdapter(
     Annotated[Record, Field(discriminator="record")], config=Carried.model_config

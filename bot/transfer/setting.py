@@ -41,6 +41,8 @@ async def apply(tx: Transaction, into: Import, trunk: Trunk, character_ids: Mapp
     await imports.add_rows(
         tx, into, "opened_characters", [{"campaign_id": campaign_id, "character_id": each} for each in opened]
     )
+    tools = [{"campaign_id": campaign_id, "name": name, "definition": text} for name, text in trunk.tools.items()]
+    await imports.add_rows(tx, into, "shared_tools", tools)
     erased = await imports.erased(tx, server_id)
     for part in setting.personas:
         if part.name and int(part.account) not in erased:

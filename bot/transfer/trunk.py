@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.characters.limits import Unreadable
+from bot.characters.tool_format import read_tool
 from bot.domain.prose import is_blank
 from bot.domain.salon import MAX_SEATS, SeatStatus
 
@@ -48,6 +49,7 @@ class Trunk:
     def __init__(self, folder: Path) -> None:
         self.workshop = Workshop(folder)
         self.setting = Setting()
+        self.tools: dict[str, str] = {}
         self.scenes: dict[str, Scene] = {}
         self.remarks: dict[str, None] = {}
         self.counts: Counter[type[Carried]] = Counter()
@@ -70,6 +72,7 @@ class Trunk:
                     self.workshop.take(record)
                 case Setting():
                     self.setting = record
+                    self.tools = {read_tool(each.encode()).name: each for each in record.tools}
                 case Scene():
                     self._add_scene(record)
                 case Said() | Remembered() if is_blank(record.text):

@@ -112,7 +112,9 @@ async def load(house, salon_id, channel_id=100, *, age_restricted=False, by=GM):
 async def taken(scene, layout=Layout.NDJSON, *, only_it=False):
     """Its whole campaign."""
     house, campaign = scene.house, (await scene.salon()).campaign
-    salon_ids = [scene.id] if only_it else await exports.salon_ids(house.db, campaign.id)
+    salon_ids = await (
+        exports.with_forerunners(house.db, scene.id) if only_it else exports.salon_ids(house.db, campaign.id)
+    )
     async with read_database(house.home) as snapshot:
         selection, path = Selection(SERVER, (), campaign, salon_ids), house.home / "taken"
         await exporting.write_out(snapshot, house.cast, selection, path, house.clock(), layout)

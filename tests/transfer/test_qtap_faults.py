@@ -121,14 +121,14 @@ async def test_a_full_disk(house, monkeypatch, where):
 
 async def test_live_scenes_go_on_and_see_nothing_of_an_import_under_way(house, monkeypatch):
     scene, half_way, go_on = await Scene.open(house, "Ansel"), asyncio.Event(), asyncio.Event()
-    run = unpacking.Unpacker.run
+    run = unpacking.unpack
 
     async def slowly(*arguments):
         await run(*arguments)
         half_way.set()
         await go_on.wait()
 
-    monkeypatch.setattr(unpacking.Unpacker, "run", slowly)
+    monkeypatch.setattr(unpacking, "unpack", slowly)
     arrival = asyncio.create_task(bring(house, long_story()))
     await half_way.wait()
     await scene.say(KIT, "Anyone there?")

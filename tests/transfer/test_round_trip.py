@@ -9,14 +9,18 @@ from bot.characters import subprompts as subprompt_files
 from bot.characters import wardrobe as wardrobe_files
 from bot.characters.layout import Vault
 from bot.domain.character import Passage
+from bot.domain.document import Entry
 from bot.domain.lore import Form, Owner, Scope
 from bot.domain.people import Persona
-from bot.domain.salon import Length
+from bot.domain.salon import Length, Place
+from bot.domain.state import Tier
 from bot.domain.template import BUILT_IN
 from bot.domain.wardrobe import Item, Slot
-from bot.scenes import beginning, privacy, remembering, running, seating
+from bot.scenes import beginning, narrating, privacy, remembering, running, seating, sequels, story_clock
+from bot.scenes.campaigns import Room
+from bot.scenes.pascal import keeping, table, workshop
 from bot.scenes.safety import boundaries
-from bot.storage import campaigns, confidences, lore, players, salons, wardrobe
+from bot.storage import campaigns, confidences, documents, lore, players, salons, shared_tools, wardrobe
 from bot.transfer.importing import Conflict
 from bot.transfer.qtap.writing import Layout
 from tests.support.confidences import ask, inform, mail, open_to_questions, told, whisper
@@ -114,6 +118,44 @@ async def test_every_seat_gets_the_same_next_prompt(house, layout):
     for words in ("smell smoke", "#smugglers", "always autumn", "spiders", "A diver", "Fog on the quay", "#chapel"):
         assert words in prompts["Brisa"]
     assert "#ledger" not in prompts["Brisa"] + prompts["Corvin"]
+
+
+async def test_state_documents_tools_the_clock_a_narrator_and_earlier_parts_travel(house):
+    earlier = await quiet_scene(house, "Ansel", "Teller", channel_id=101)
+    teller, ansel = await earlier.character("Teller"), await earlier.character("Ansel")
+    tool = {
+        "name": "omen",
+        "description": "Read the sky.",
+        "outcomes": [{"when": True, "message": "Rain.", "state": "info"}],
+    }
+    await earlier.do(workshop.add, None, "omen.tool.json", json.dumps(tool).encode())
+    await earlier.do(narrating.appoint, GM, teller, narrates=True)
+    await earlier.do(story_clock.set_to, GM, "Midsummer, 20:00")
+    await earlier.do(keeping.put, GM, Tier.SCENE, "gold", 12)
+    await earlier.do(keeping.put, GM, Tier.CAMPAIGN, "crew", {"hands": ["Kit"]})
+    await earlier.say(KIT, "We leave the #inn.")
+    room = Room(Place(channel_id=100), "road", False, False, (), 0)
+    await earlier.do(sequels.go_on, GM, room, sequels.Readers(none_new=True, none_left_out=True))
+    scene = Scene(house, house.salon_ids[100])
+    await scene.say(KIT, "Two hours later, we reach the ford.")
+    await scene.do(table.roll, KIT, "2d6", "luck", table.Showing())
+    await whisper(scene, KIT, "Ansel", "The #map is false.")
+    async with house.db.transaction() as tx:
+        entry = Entry(path="Log.md", text="Day one.", written_at=house.clock())
+        await documents.add(tx, await scene.salon(), ansel.id, entry, None)
+
+    async with another(house) as other:
+        moved = await load(other, *(await bring(other, await taken(scene, only_it=True))).unfinished_ids)
+        house.model.voice = other.model.voice = lambda call: f"{call.speaker} nods."
+        for name in ("Ansel", "Teller"):
+            here, there = await scene.nudge(name), await moved.nudge(name)
+            assert there.request == here.request
+        assert "#inn" in there.text and "#map" in there.text and "Midsummer, 22:00" in there.text
+        assert await moved.do(keeping.describe) == await scene.do(keeping.describe)
+        campaign_id = (await moved.salon()).campaign.id
+        assert list(await shared_tools.of_campaign(other.db, campaign_id)) == ["omen"]
+        written = await documents.of_character(other.db, campaign_id, (await moved.character("Ansel")).id)
+        assert written.at("log.md").text == "Day one."
 
 
 async def test_a_second_move_loses_nothing_either(house):
