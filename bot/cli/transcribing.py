@@ -68,6 +68,3 @@ def free_path(output: Path, name: str) -> Path:
     if target.exists():
         raise SoireeError(f"{target} is already there. Move it, or give another --output.")
     return target
-
-
-_free_path = free_path
