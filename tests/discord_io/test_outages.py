@@ -1,8 +1,15 @@
 """Discord fails at the worst moment, and sometimes the process dies as well."""
 
+from types import SimpleNamespace
+
 import aiohttp
 import discord
 import pytest
+from pydantic import SecretStr
+
+from bot.cli import wiring
+from bot.cli.settings import Settings
+from bot.domain.errors import SoireeError
 
 HISTORY = ("GET", "/channels/*/messages")
 
@@ -100,6 +107,23 @@ async def test_a_deferral_that_went_through_twice_loses_no_whisper(party, monkey
     await party.run(party.kit, "whisper", to="Mira", text="The key is red.")
 
     assert await story(party) == ["The key is red."]
+
+
+async def test_a_rate_limit_that_lasts_is_no_incident(party):
+    party.env.inject_error("POST", "/interactions/*", status=429)
+
+    assert "connection to Discord failed" in await party.run(party.kit, "whisper", to="Mira", text="Psst.")
+
+
+@pytest.mark.parametrize(("status", "advice"), [(429, "Start again later"), (503, "could not be reached")])
+async def test_a_start_that_discord_turns_away_ends_plainly(party, status, advice):
+    party.env.inject_error("GET", "/users/@me", status=status)
+
+    async def login(token):
+        await party.env.bot.http.request(discord.http.Route("GET", "/users/@me"))
+
+    with pytest.raises(SoireeError, match=advice):
+        await wiring._connect(SimpleNamespace(login=login), Settings.model_construct(token=SecretStr("token")))
 
 
 async def test_a_hang_up_in_a_command_is_no_incident(party, monkeypatch):
