@@ -89,6 +89,10 @@ async def _connect(client: Soiree, settings: Settings) -> None:
         ) from None
     except (aiohttp.ClientError, OSError, discord.DiscordServerError):
         raise SoireeError("Discord could not be reached. Check this machine's connection, and start again.") from None
+    except discord.HTTPException as error:
+        if error.status != 429:
+            raise
+        raise SoireeError("Discord is turning this machine away for now (HTTP 429). Start again later.") from None
 
 
 async def try_profile(settings: Settings, provider: Provider, profile: Profile) -> None:

@@ -68,6 +68,11 @@ async def redraw(interaction: Interaction, text: str, *, view: discord.ui.View |
     await interaction.edit_original_response(content=shortened(text, MESSAGE_LIMIT), view=view)
 
 
+def _is_outage(error: BaseException) -> bool:
+    refused = isinstance(error, discord.HTTPException) and (error.status == 429 or error.code == _ALREADY_ACKNOWLEDGED)
+    return refused or isinstance(error, _OUTAGES)
+
+
 async def explain(interaction: Interaction, error: BaseException) -> None:
     if isinstance(error, app_commands.CommandInvokeError):
         error = error.original
@@ -77,7 +82,7 @@ async def explain(interaction: Interaction, error: BaseException) -> None:
         text = "That command has changed. Reload Discord and try again."
     elif isinstance(error, app_commands.TransformerError):
         text = "One of the options is not what the command expects. Pick it from the list."
-    elif isinstance(error, _OUTAGES) or getattr(error, "code", None) == _ALREADY_ACKNOWLEDGED:
+    elif _is_outage(error):
         log.warning("An interaction was cut short by a failing connection (%s).", type(error).__name__)
         text = "The connection to Discord failed partway. Check whether that took effect before you try again."
     else:
