@@ -94,6 +94,7 @@ class Keeper:
         with (self._folder / "lives.log").open("a") as whole:
             whole.write(f"--- A life that ended with {self._process.exitcode}\n{log}")
         if fault := re.search("ERROR bot|ERROR asyncio|CRITICAL|Traceback", log):
-            raise Failed(f"The bot met a fault of its own:\n{log[fault.start() :][:3000]}")
+            record = re.split(r"\n(?=\d{4}-)", log[fault.start() :])[0].splitlines()
+            raise Failed("\n".join(["The bot met a fault of its own:", record[0], *record[1:][-20:]]))
         if MARK.search(log) or TOKEN in log or KEY in log:
             raise Failed("The log holds a key, or some of the story")

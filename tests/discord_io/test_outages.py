@@ -115,12 +115,20 @@ async def test_a_rate_limit_that_lasts_is_no_incident(party):
     assert "connection to Discord failed" in await party.run(party.kit, "whisper", to="Mira", text="Psst.")
 
 
-@pytest.mark.parametrize(("status", "advice"), [(429, "Start again later"), (503, "could not be reached")])
-async def test_a_start_that_discord_turns_away_ends_plainly(party, status, advice):
-    party.env.inject_error("GET", "/users/@me", status=status)
+@pytest.mark.parametrize(
+    ("path", "status", "advice"),
+    [
+        ("/users/@me", 429, "again later"),
+        ("/users/@me", 503, "not be reached"),
+        ("/gateway/bot", 503, "not be reached"),
+    ],
+)
+async def test_a_start_that_discord_turns_away_ends_plainly(party, path, status, advice):
+    party.env.inject_error("GET", path, status=status)
 
     async def login(token):
         await party.env.bot.http.request(discord.http.Route("GET", "/users/@me"))
+        await party.env.bot.http.get_bot_gateway()
 
     with pytest.raises(SoireeError, match=advice):
         await wiring._connect(SimpleNamespace(login=login), Settings.model_construct(token=SecretStr("token")))
