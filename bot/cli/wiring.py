@@ -87,7 +87,7 @@ async def _connect(client: Soiree, settings: Settings) -> None:
             "Turn on Message Content Intent, under Privileged Gateway Intents at "
             f"https://discord.com/developers/applications/{client.application_id}/bot, and start again."
         ) from None
-    except (aiohttp.ClientError, OSError, discord.DiscordServerError):
+    except (aiohttp.ClientError, OSError, discord.DiscordServerError, discord.GatewayNotFound):
         raise SoireeError("Discord could not be reached. Check this machine's connection, and start again.") from None
     except discord.HTTPException as error:
         if error.status != 429:
