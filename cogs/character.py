@@ -53,6 +53,8 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
             request = transfers.Request(file, conflict=Conflict.OVERWRITE if replace else None)
             await transfers.take_in(interaction, request, content)
             return
+        if formats.is_chat_log(content):
+            raise SoireeError("That is a SillyTavern chat log. Use `/salon import` for it.")
         card = await asyncio.to_thread(read_card, content, file.filename)
         card = card.renamed(name) if name else card
         character = await visit.house.cast.add(visit.server.id, card, replace=replace)

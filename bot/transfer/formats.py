@@ -19,6 +19,10 @@ def is_qtap(head: bytes, name: str) -> bool:
     return qtap.recognises(head[:HEAD]) or name.lower().endswith(".qtap")
 
 
+def is_chat_log(head: bytes) -> bool:
+    return chat_log.recognises(head[:HEAD].removeprefix(codecs.BOM_UTF8))
+
+
 def read(path: Path, name: str, scratch: Path, progress: Progress) -> Iterator[Record]:
     size = path.stat().st_size
     with path.open("rb") as file:
@@ -30,7 +34,7 @@ def read(path: Path, name: str, scratch: Path, progress: Progress) -> Iterator[R
             raise Unreadable("It is a zip archive. Unzip it, and import the file inside.")
         if is_qtap(head, name):
             records = qtap.read(file, head, scratch)
-        elif chat_log.recognises(head):
+        elif is_chat_log(head):
             records = chat_log.read(file, name)
         else:
             raise Unreadable("It is neither a `.qtap` nor a SillyTavern chat log. Check that it is the right file.")

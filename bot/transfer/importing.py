@@ -27,7 +27,7 @@ from bot.storage.imports import Import
 
 from . import formats, setting, unpacking
 from .bearings import NUMBERED, Bearings, Member
-from .limits import MAX_FILE, check_room, minding_the_disk
+from .limits import MAX_FILE, DiskFull, check_room, minding_the_disk
 from .progress import Progress, quiet
 from .records import Guest, Said
 from .trunk import Trunk
@@ -138,7 +138,8 @@ class _Arrival:
                 campaign_id, campaign = await self._campaign(tx, into, members)
                 moves = {self._workshop.made[key].name: folder for key, (_, folder) in places.items()}
                 await imports.publish(tx, into, moves, at.following_ids, campaign_id)
-            await arrivals.move_in(db, self._workshop.folder)
+            with suppress(DiskFull), minding_the_disk():  # It is published, and the next start would finish it.
+                await arrivals.move_in(db, self._workshop.folder)
         return Outcome(
             added=[name for key, (name, _) in places.items() if key not in self._bearers],
             overwritten=[name for key, (name, _) in places.items() if key in self._bearers],

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bot.characters.limits import OverLimit
-from bot.domain.errors import SoireeError
+from bot.domain.errors import BrokenFile, SoireeError
+from bot.domain.lore import Form
+from bot.scenes.lore import library
 
 MAX_FILE = 500 << 20
 MAX_RECORD = 150 << 20
@@ -28,6 +30,15 @@ class DiskFull(SoireeError):
 def check_count(count: int, most: int, things: str) -> None:
     if count > most:
         raise OverLimit(f"{most:,} {things}")
+
+
+def check_lore(form: Form, name: str, content: bytes) -> None:
+    """Only against the limits. Lore that is merely broken does no harm, and `/lore list` says what is wrong."""
+    try:
+        library.read(form, name, content)
+    except BrokenFile as fault:
+        if isinstance(fault.__cause__, OverLimit):
+            raise fault.__cause__ from None
 
 
 def check_room(folder: Path, size: int) -> None:

@@ -47,7 +47,7 @@ async def load(house: House, gm: Person, room: Room, salon_id: int) -> Salon:
         )
         await _fit_seats(house, tx, await salons.get(tx, salon_id), gm)
         title = host.plain((await salons.get(tx, salon_id)).server.masked(scene.title))
-        text = f"This channel is now a Salon, and takes up **{title}** where it left off. `/help` says how to play."
+        text = f"This channel is now a Salon, and takes up **{title}** where it left off. `/recap` tells the story."
         await host.notice(house, tx, salon_id, text)
         told = await host.disclose(house, tx, campaign.id)
     house.salon_ids[room.place.channel_id] = salon_id

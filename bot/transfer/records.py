@@ -22,6 +22,8 @@ from bot.domain.story import Minutes
 from bot.domain.story import Scene as SceneState
 from bot.domain.template import FREE, Template
 from bot.domain.wardrobe import MOST_ITEMS, Habits, Item
+from bot.scenes.campaigns import MOST_SCENARIOS
+from bot.scenes.safety.boundaries import MOST_BOUNDARIES
 
 LONGEST_TEXT = 100_000
 
@@ -141,9 +143,9 @@ class Setting(Carried):
     template: Template = FREE
     age_restricted: bool = False
     mature: bool = False
-    scenarios: tuple[Situation, ...] = Field(default=(), max_length=25)
-    lines: tuple[Words, ...] = ()
-    veils: tuple[Words, ...] = ()
+    scenarios: tuple[Situation, ...] = Field(default=(), max_length=MOST_SCENARIOS)
+    lines: tuple[Name, ...] = Field(default=(), max_length=MOST_BOUNDARIES)
+    veils: tuple[Name, ...] = Field(default=(), max_length=MOST_BOUNDARIES)
     personas: tuple[Part, ...] = ()
     wardrobe: tuple[Item, ...] = Field(default=(), max_length=MOST_ITEMS)
     opened: tuple[str, ...] = ()
@@ -198,7 +200,7 @@ class Scene(Carried):
     dice: DiceRules = DiceRules()
     tool_switches: dict[str, bool] = Field(default={}, max_length=100)
     picture_style: Words = ""
-    sources: tuple[Forerunner, ...] = Field(default=(), max_length=10)
+    sources: tuple[Forerunner, ...] = Field(default=(), max_length=1000)
     clocked_through: Number | None = None
     chaptered_through: Number = 0
     speakers: tuple[str, ...] = ()

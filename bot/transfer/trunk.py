@@ -13,8 +13,8 @@ from bot.characters.tool_format import read_tool
 from bot.domain.prose import is_blank
 from bot.domain.salon import MAX_SEATS, SeatStatus
 
-from .limits import MAX_AUDIENCES, MAX_SCENES, check_count
-from .records import Carried, Circle, Garment, Guest, Record, Remark, Remembered, Said, Scene, Setting, VaultFile
+from .limits import MAX_AUDIENCES, MAX_SCENES, check_count, check_lore
+from .records import Carried, Circle, Garment, Guest, Lore, Record, Remark, Remembered, Said, Scene, Setting, VaultFile
 from .workshop import Workshop
 
 C = TypeVar("C", bound=Carried)
@@ -77,6 +77,9 @@ class Trunk:
                     self._add_scene(record)
                 case Said() | Remembered() if is_blank(record.text):
                     pass
+                case Lore():
+                    check_lore(record.form, record.name, record.content)
+                    self._keep(record)
                 case _:
                     self._keep(record)
         self._db.commit()

@@ -9,16 +9,17 @@ from pathvalidate import sanitize_filename
 
 from bot.characters import wardrobe
 from bot.characters.cards import Card, blank_card
-from bot.characters.layout import PROPERTIES, Vault
+from bot.characters.layout import LOREBOOK, PROPERTIES, Vault
 from bot.characters.limits import MAX_MEMBERS, Unreadable, check_unpacked
 from bot.characters.parsing import dump_json, respell
 from bot.characters.vault import create_vault, load_vault, read_json
 from bot.characters.writings import one_line
 from bot.domain.base import name_key
 from bot.domain.errors import BrokenFile
-from bot.domain.wardrobe import Item
+from bot.domain.lore import Form
+from bot.domain.wardrobe import MOST_ITEMS, Item
 
-from .limits import MAX_CHARACTERS, check_count
+from .limits import MAX_CHARACTERS, check_count, check_lore
 from .records import Garment, Guest, VaultFile
 
 DEEPEST_PATH = 12
@@ -87,9 +88,12 @@ class Workshop:
             return
         folder = self.made[guest.key]
         self.christen(guest, guest.name)
-        if not Vault(folder).has(wardrobe.FOLDER):
-            wardrobe.write_items(folder, _with_own_titles([*guest.wardrobe, *self._items[guest.key]]))
-        if guest.habits and not Vault(folder).has(wardrobe.FOLDER, wardrobe.INSTRUCTIONS):
+        vault, items = Vault(folder), [*guest.wardrobe, *self._items[guest.key]]
+        check_lore(Form.BOOK, LOREBOOK, vault.read(vault.path(LOREBOOK)))
+        if not vault.has(wardrobe.FOLDER):
+            check_count(len(items), MOST_ITEMS, "items in a wardrobe")
+            wardrobe.write_items(folder, _with_own_titles(items))
+        if guest.habits and not vault.has(wardrobe.FOLDER, wardrobe.INSTRUCTIONS):
             wardrobe.write_habits(folder, guest.habits)
         if load_vault(folder).wardrobe.faults:
             yield f"Some of {guest.name}'s wardrobe cannot be read. `/wardrobe list` says why."

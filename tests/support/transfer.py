@@ -126,4 +126,6 @@ async def census(house):
     await house.cast.survey(SERVER)
     tables = await house.db.rows("SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
     rows = {name: [tuple(row) for row in await house.db.rows(f"SELECT * FROM {name}")] for (name,) in tables}
+    # The rest includes a counter that only tells caches to look again.
+    rows["characters"] = [row[:6] for row in rows["characters"]]
     return rows, {path: path.is_file() and path.read_bytes() for path in house.cast.vaults.rglob("*")}

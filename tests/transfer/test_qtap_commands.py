@@ -6,6 +6,7 @@ import json
 from typer.testing import CliRunner
 
 from bot.cli.main import app
+from tests.support.chat_logs import log
 from tests.support.transfer import character, single, story, stream
 
 
@@ -36,7 +37,19 @@ async def test_character_import_asks_only_on_a_conflict(party):
     assert "Second." in await party.run(party.gm, "character show", character="Isolde")
 
 
+async def test_an_imported_scene_can_be_rewound_and_reported_on(party):
+    await party.run(party.gm, "salon import", file=upload(single(story())))
+    assert "/salon rewind" in await party.run(party.gm, "line regenerate")
+    await (await party.run(party.gm, "salon rewind")).click("Undo 1")
+    assert not party.lines()
+    assert "I hear" not in await party.prompt("Isolde")
+    await party.run(party.gm, "salon import", file=upload(single(story())), conflict="skip", campaign="story")
+    for command in ("campaign list", "salon status", "recap", "memory backlog"):
+        assert "<#0>" not in await party.run(party.gm, command)
+
+
 async def test_a_bad_file_is_explained(party):
+    assert "/salon import" in await party.run(party.gm, "character import", file=upload(log(), "chat.jsonl"))
     assert "cut short" in await party.run(party.gm, "character import", file=upload(single(story())[:-9]))
     assert "neither" in await party.run(party.gm, "salon import", file=upload(b"Dear diary", "notes.txt"))
     assert "game master" in await party.run(party.kit, "salon import", file=upload(single(story())))

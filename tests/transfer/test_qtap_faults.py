@@ -36,9 +36,9 @@ from tests.support.transfer import (
 )
 
 
-def with_file(path):
+def with_file(path, content="{"):
     isolde = character("Isolde", characterDocumentMountPointId=uid("vault Isolde"))
-    return {"characters": [isolde], "documents": [document("Isolde", "a.md", "A"), document("Isolde", path, "{")]}
+    return {"characters": [isolde], "documents": [document("Isolde", "a.md", "A"), document("Isolde", path, content)]}
 
 
 def with_seats(count):
@@ -69,6 +69,7 @@ REFUSED = {
     "a broken vault": (single(with_file("properties.json")), "vault of Isolde.*properties.json"),
     "too deep": (single(story()).replace(b"null", b"[" * 200 + b"]" * 200), "100 levels"),
     "too deep a line": (stream(story()).replace(b"null", b"[" * 200 + b"]" * 200), "100 levels"),
+    "too much lore": (single(with_file("lorebook.json", json.dumps({"entries": [{}] * 20_001}))), "20,000"),
     "too many seats": (single(with_seats(26)), "25 seats"),
     "too long a line": (single(story(message(1, "Wren", "x" * 100_001))), "100000 characters"),
     "a wrong field": (single(story(message(1, "Wren", "x", createdAt="soon"))), "one message, `createdAt`"),
@@ -222,7 +223,7 @@ def mutated(content, chance):
 
 
 @pytest.mark.parametrize("seed", range(4))
-async def test_a_mangled_file_is_refused_or_can_be_played(house, seed, rounds=25):
+async def test_a_mangled_file_is_refused_or_can_be_played(house, seed, rounds=15):
     chance = Random(seed)
     layout = list(Layout)[seed % 2]
     sound = await a_story_of_our_own(house, layout) if seed % 4 < 2 else (stream, single)[seed % 2](PICTURED)

@@ -66,7 +66,7 @@ class Translator:
             hearers = frozenset(hearers & self._cast.keys()) if public else hearers - {""}
             if (public, hearers) not in self._circles:
                 key = self._circles[public, hearers] = str(len(self._circles))
-                characters = tuple(_character(self._cast[each]) for each in hearers if each in self._cast)
+                characters = tuple(_character(self._cast[each]) for each in sorted(hearers) if each in self._cast)
                 yield Circle(scene=self._chat.id, key=key, public=public, characters=characters)
             details: dict[str, object] = {"circle": self._circles[public, hearers], "said_at": message.created_at}
             if not public:

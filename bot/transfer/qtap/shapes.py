@@ -2,10 +2,12 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_camel
 
 from bot.characters.wardrobe import read_slots
-from bot.characters.writings import Authored, Name, Text, Texts
+from bot.characters.writings import Name, Text, Texts
+from bot.domain.base import Noun
 from bot.domain.salon import SeatStatus
 
 from ..records import Moment
@@ -15,7 +17,16 @@ Lowered = Annotated[Text, AfterValidator(str.lower)]
 Status = Annotated[SeatStatus, BeforeValidator(lambda status: str(status).lower())]
 
 
-class Passage(Authored):
+class Shape(Noun):
+    model_config = ConfigDict(alias_generator=to_camel, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, values: Any) -> Any:
+        return {key: each for key, each in values.items() if each is not None} if isinstance(values, dict) else values
+
+
+class Passage(Shape):
     id: Text = ""
     name: Name = ""
     title: Name = ""
@@ -23,7 +34,7 @@ class Passage(Authored):
     is_default: bool = False
 
 
-class Looks(Authored):
+class Looks(Shape):
     full_description: Text = ""
     complete_prompt: Text = ""
     long_prompt: Text = ""
@@ -31,7 +42,7 @@ class Looks(Authored):
     short_prompt: Text = ""
 
 
-class Clothes(Authored):
+class Clothes(Shape):
     id: Text
     title: Name
     types: Annotated[Texts, AfterValidator(read_slots)] = ()
@@ -44,7 +55,7 @@ class Clothes(Authored):
     archived_at: Text = ""
 
 
-class OldClothes(Authored):
+class OldClothes(Shape):
     """From before wardrobes: a whole outfit in words, or a preset of items."""
 
     id: Text
@@ -54,7 +65,7 @@ class OldClothes(Authored):
     slots: dict[str, Text] = {}  # noqa: RUF012 (pydantic copies it)
 
 
-class Character(Authored):
+class Character(Shape):
     id: Text
     name: Name
     system_prompts: tuple[Passage, ...] = ()
@@ -72,13 +83,13 @@ class Character(Authored):
     metadata: dict[str, Any] = {}  # noqa: RUF012
 
 
-class Document(Authored):
+class Document(Shape):
     mount_point_id: Text
     relative_path: str
     content: str = ""
 
 
-class Blob(Authored):
+class Blob(Shape):
     mount_point_id: Text
     relative_path: str
     sha256: Lowered = ""
@@ -88,14 +99,14 @@ class Blob(Authored):
     data_base64: str = ""
 
 
-class Chunk(Authored):
+class Chunk(Shape):
     mount_point_id: Text
     sha256: Lowered = ""
     index: int
     data_base64: str
 
 
-class Memory(Authored):
+class Memory(Shape):
     character_id: Text
     content: Text = ""
     summary: Text = ""
@@ -108,12 +119,12 @@ class Memory(Authored):
     created_at: Moment | None = None
 
 
-class Project(Authored):
+class Project(Shape):
     name: Name = ""
     instructions: Text = ""
 
 
-class Participant(Authored):
+class Participant(Shape):
     id: Text = ""
     participant_id: Text = ""
     character_id: Text = ""
@@ -132,25 +143,25 @@ class Participant(Authored):
         return self.id or self.participant_id
 
 
-class Chat(Authored):
+class Chat(Shape):
     id: Text
     title: Name = ""
     participants: tuple[Participant, ...] = ()
-    participant_info: tuple[Participant, ...] = ()
+    participant_info: tuple[Participant, ...] = Field(default=(), alias="_participantInfo")
     scenario_text: Text = ""
     equipped_outfit: dict[str, dict[str, Texts] | None] = {}  # noqa: RUF012
 
 
-class HostEvent(Authored):
+class HostEvent(Shape):
     participant_id: Text = ""
     to_status: Lowered = ""
 
 
-class Announcer(Authored):
+class Announcer(Shape):
     display_name: Name = ""
 
 
-class Message(Authored):
+class Message(Shape):
     type: Lowered = "message"
     role: Lowered = ""
     content: Text = ""
