@@ -81,7 +81,9 @@ async def _first_message(visit: Visit, target: int | None) -> int:
     line = await revisions.character_line(visit.house, visit.salon, target)
     if posted := await messages.of_line(visit.house.db, line.id):
         return posted[0]
-    raise SoireeError("That line has not been posted yet. Try again in a moment.")
+    raise SoireeError(
+        "That line has not been posted yet. Try again in a moment; if it was imported, use `/salon rewind`."
+    )
 
 
 async def _regenerate(interaction: Interaction, target: int | None, hint: str) -> None:
