@@ -17,6 +17,7 @@ Write in a Salon, and the characters answer. Name one, or reply to it, to have i
 - `/nudge` calls on a character. `/salon status` shows who is here, and `/recap` the story so far.
 - `/whisper` says something in private, and you can carry on by DM. `/inbox` keeps all of it.
 - `/mail` sends a letter, and `/ask` a question, to someone who is not here.
+- `/roll` throws real dice. `/salon export` gives you the scene to keep, and `/reminders on` a ping for your turn.
 - `/persona set` gives you a name in the story. `/privacy` says where your words go, and erases them.
 - `/xcard` stops the scene and `/limits add` names a topic to avoid, both anonymously. `/report` calls a moderator.
 - Where the server allows it, `/mine submit` offers a character of your own, and `/chat` opens a private thread."""
@@ -35,6 +36,7 @@ RUNNING = """## Running a scene
 - `/salon settings` sets the pace. `/salon speak` and `/salon rewind` steer the story.
 - A message's **Apps** menu has Regenerate, Edit line and Inspect.
 - `/memory` shows and corrects what a character remembers, and `/scene` how things stand.
+- `/dice settings` says who may roll. `/clock set` starts a story clock, and `/salon narrator` seats one who sees all.
 - `/campaign` names other game masters. `/usage` shows what was spent. `/limits rating` marks a Salon mature."""
 
 FURNISHING = """## Going further
@@ -42,7 +44,10 @@ FURNISHING = """## Going further
 - `/prompt` and `/subprompt` shape how a character plays, and `/template` how the table writes.
 - `/lore` attaches lorebooks and pages, `/wardrobe` dresses the cast, and `/campaign scenario` keeps situations ready.
 - `/enclave create` lets characters talk by themselves in a thread, within a budget.
-- A seat with the profile `courier` needs no key: you carry its turns to any chat assistant. `/courier` lists them."""
+- A seat with the profile `courier` needs no key: you carry its turns to any chat assistant. `/courier` lists them.
+- `/tools` switches what the cast can use, `/state` keeps scores and flags, and `/custom` adds mechanics of your own.
+- `/picture make` paints the scene, if the operator has set a model for it.
+- `/salon continue` moves a scene, and `/salon merge` joins two. `/salon import` brings one in from a file."""
 
 
 PAGES = {"Running a scene": RUNNING, "Going further": FURNISHING, "Moderating": MODERATING, "Playing": PLAYING}
