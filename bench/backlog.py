@@ -35,16 +35,20 @@ class Filled(NamedTuple):
     megabytes: float
 
 
-async def long_campaign(stage, count, understudies=()):
+async def long_campaign(stage, count):
     """Open a Salon with `count` lines between a player and one character, and restart the bot on it."""
     await stage.open_salon([LEAD])
     await stage.play_round()  # The bot makes its webhook.
     await stage.bot.stop()
-    file = stage.home / "soiree.db"
-    with progress(f"Writing {count:,} lines"), inline_database(file) as db:
-        remembered = await _Campaign(stage, db, count).write(understudies)
+    remembered = await write_season(stage, count)
     await stage.start()
-    return Filled(remembered, file.stat().st_size / 2**20)
+    return Filled(remembered, (stage.home / "soiree.db").stat().st_size / 2**20)
+
+
+async def write_season(stage, count, understudies=()):
+    """Into the one Salon of a bot that has stopped. Gives how many memories its character is left with."""
+    with progress(f"Writing {count:,} lines"), inline_database(stage.home / "soiree.db") as db:
+        return await _Campaign(stage, db, count).write(understudies)
 
 
 class _ScriptedStaff:
@@ -72,7 +76,6 @@ class _Campaign:
         self._librarian = Librarian(db, self._house.cast, _NothingRelated(), self._house.librarian.clerk)
 
     async def write(self, understudies):
-        """Gives how many memories the character is left with."""
         db = self._db
         [salon] = await salons.running(db)
         rounds = self._count // 2 - 1

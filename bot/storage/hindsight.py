@@ -96,6 +96,11 @@ async def let_bygones_be(tx: Transaction, message_id: int) -> None:
     """What was waiting has been done since, and no message up to this one is still to be answered."""
     for queue in _QUEUES:
         await tx.run(f"DELETE FROM {queue}")
+    # Not deleted, or a background would be noticed as missing and painted again.
+    await tx.run(
+        """UPDATE paintings SET progress = 'failed', subject = '', jpeg = NULL, retry_at = NULL
+        WHERE progress IN ('wanted', 'painted')"""
+    )
     await tx.run(
         "UPDATE salons SET skip_through = max(skip_through, :id), opened_after = max(opened_after, :id)",
         {"id": message_id},

@@ -1,8 +1,8 @@
 """Copying the database while the bot writes to it, and checking such a copy."""
 
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from .migrate import MIGRATIONS
@@ -19,14 +19,32 @@ def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
+@contextmanager
+def _watched(path: Path, tick: Callable[[], None]) -> Iterator[sqlite3.Connection]:
+    """SQLite stops when `tick` raises, but drops the exception, so it is raised again here."""
+    raised: list[BaseException] = []
+
+    def handler() -> bool:
+        try:
+            tick()
+        except BaseException as error:
+            raised.append(error)
+        return bool(raised)
+
+    with read_only(path) as connection:
+        connection.set_progress_handler(handler, STEPS_BETWEEN_REPORTS)
+        try:
+            yield connection
+        finally:
+            if raised:
+                raise raised[0] from None
+
+
 def take(source: Path, copy: Path, report: Callable[[int, int], None]) -> None:
     """One reader's view, so no writer waits. Unlike a copy of the pages, it has none of the gaps where deleted words
     linger. `report` gets the bytes done and expected, and stops the work by raising."""
-    with read_only(source) as connection:
-        [(size,)] = connection.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
-        connection.set_progress_handler(
-            lambda: report(copy.stat().st_size if copy.exists() else 0, size), STEPS_BETWEEN_REPORTS
-        )
+    size = source.stat().st_size
+    with _watched(source, lambda: report(copy.stat().st_size if copy.exists() else 0, size)) as connection:
         connection.execute("VACUUM INTO ?", (str(copy),))
     report(size, size)
 
@@ -36,9 +54,9 @@ def is_damage(report: str) -> bool:
     return report != "ok" and not report.startswith("NULL value in ")
 
 
-def is_sound(path: Path) -> bool:
+def is_sound(path: Path, tick: Callable[[], None]) -> bool:
     """Whether it is whole, has all that its migrations made, and keeps each vault on its shelf."""
-    with read_only(path) as connection, closing(sqlite3.connect(":memory:")) as model:
+    with _watched(path, tick) as connection, closing(sqlite3.connect(":memory:")) as model:
         version = version_of(connection)
         if not 0 < version <= len(MIGRATIONS):
             return False

@@ -9,7 +9,7 @@ import shutil
 import sqlite3
 import sys
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from random import Random
 from types import SimpleNamespace
@@ -17,6 +17,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.domain.errors import SoireeError
+from bot.storage import snapshots
 from bot.storage.database import open_database
 from bot.transfer.backup import archive, restoring, sealing
 from bot.transfer.backup.archive import MANIFEST
@@ -165,3 +166,23 @@ def test_a_kill_at_any_step_leaves_the_old_house_or_the_new(home, backup, tmp_pa
         if ending != 9:
             break
     assert ending == 0 and outcomes[0] and outcomes.count(False) > 3
+
+
+@pytest.mark.parametrize("garbled", ["the backup's", "the house's"])
+def test_fuzzed_databases(home, backup, garbled):
+    """A garbled backup with a true checksum may be refused. A garbled house never keeps a restore from working."""
+    whole, chance = (home / "soiree.db").read_bytes(), Random(2)
+    for _ in range(int(os.environ.get("FUZZ_ROUNDS", 60)) // 10):
+        content = bytearray(whole)
+        for _ in range(chance.choice([1, 10, 100])):
+            # A page has its header at the start and its rows at the end.
+            at = chance.randrange(0, len(whole), 4096) + chance.randrange(-90, 90)
+            content[at] ^= 1 << chance.randrange(8)
+        if garbled == "the house's":
+            (home / "soiree.db").write_bytes(content)
+            restore_now(home, backup)
+        else:
+            with suppress(SoireeError):
+                restore_now(home, altered(backup, {"soiree.db": bytes(content)}))
+        with snapshots.read_only(home / "soiree.db") as connection:
+            assert connection.execute("SELECT count(*) FROM lines").fetchone()[0] > 0

@@ -12,16 +12,18 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from bot.cli import chores
 from bot.cli.main import app
 from bot.cli.safekeeping import open_house
 from bot.cli.settings import Settings
 from bot.domain.errors import SoireeError
 from bot.resources import STARTER_CAST
+from bot.scenes import housekeeping
 from bot.storage import migrate, snapshots, vitals
 from bot.transfer.backup import shelf
 from bot.transfer.backup.keeper import Keeper
 from bot.transfer.backup.making import back_up
-from tests.support.backups import NOW, holds, restore, restore_now
+from tests.support.backups import NOW, files_of, holds, restore, restore_now
 from tests.support.scene import Scene, house_at
 
 KEY = "sk-zqxjkv"
@@ -154,3 +156,31 @@ def test_the_commands(soiree, home, backup, tmp_path):
     assert "needs a passphrase" in soiree("restore", "mine").stderr
     moved = soiree("restore", "mine", SOIREE_BACKUP_PASSPHRASE="tea", SOIREE_HOME=str(tmp_path / "new"))
     assert "No erasures.jsonl" in moved.stdout and holds(tmp_path / "new", "Early words.")
+
+
+async def test_the_nights_chores_end_with_a_backup(house, monkeypatch):
+    begun = asyncio.Event()
+
+    async def forget(house):
+        begun.set()
+
+    monkeypatch.setattr(chores, "AFTER_START", timedelta(0))
+    monkeypatch.setattr(housekeeping, "each_night", forget)
+    with chores.on_schedule(house, keeper := Keeper(house.home, house.home / "backups", days=7)):
+        await begun.wait()
+        await house.workers.idle()
+
+    assert [each.occasion for each in shelf.kept_in(keeper.folder)] == ["daily"]
+
+
+@pytest.mark.parametrize("step", ["Packing the vaults", "Copying the database", "Checking the database", "Encrypting"])
+def test_a_backup_that_is_stopped_leaves_nothing(home, backup, monkeypatch, step):
+    def report(now_at, done, total):
+        if now_at == step and (done or not total):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(snapshots, "STEPS_BETWEEN_REPORTS", 100)
+    before = files_of(home)
+    with pytest.raises(KeyboardInterrupt):
+        back_up(home, backup.with_name("new"), NOW, "tea", report)
+    assert files_of(home) == before

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from bot.llm.profile_tables import read_tables
@@ -10,6 +12,7 @@ from bot.storage.swap import VAULTS
 
 from .archive import PROFILES, is_safe
 
+_IMPORT_SCRATCH = re.compile(r"vaults/\d+/\.arriving-[^/]*/(trunk\.db|messages)")
 Listing = dict[str, tuple[int, int]]
 """The size and the time of each file, by its name in the archive."""
 
@@ -28,21 +31,21 @@ def vault_files(home: Path) -> tuple[Listing, list[str]]:
 def _walk(folder: str, name: str, above: tuple[str, ...]) -> Iterator[tuple[str, os.stat_result | None]]:
     """A link is followed, as it is when a vault is read, unless it leads to a folder above it."""
     above = (*above, os.path.realpath(folder))
-    try:
-        with os.scandir(folder) as found:
-            entries = sorted(found, key=lambda entry: entry.name)
-        for entry in entries:
-            real = Path(entry.path).resolve() if entry.is_symlink() else None
-            if _has_keys(entry.name):
-                continue
-            if real and (_has_keys(real.name) or any(Path(each).is_relative_to(real) for each in above)):
-                yield f"{name}/{entry.name}", None
-            elif entry.is_dir():
-                yield from _walk(entry.path, f"{name}/{entry.name}", above)
-            else:
-                yield f"{name}/{entry.name}", entry.stat() if entry.is_file() else None
-    except FileNotFoundError:
-        return  # Deleted meanwhile, which the second listing shows.
+    entries = []
+    # What is deleted meanwhile shows in the second listing.
+    with suppress(FileNotFoundError), os.scandir(folder) as found:
+        entries = sorted(found, key=lambda entry: entry.name)
+    for entry in entries:
+        its_name, real = f"{name}/{entry.name}", Path(os.path.realpath(entry)) if entry.is_symlink() else None
+        if _has_keys(entry.name) or _IMPORT_SCRATCH.match(its_name):
+            continue
+        if real and (_has_keys(real.name) or not real.exists() or any(Path(up).is_relative_to(real) for up in above)):
+            yield its_name, None
+        elif entry.is_dir():
+            yield from _walk(entry.path, its_name, above)
+        else:
+            with suppress(FileNotFoundError):
+                yield its_name, entry.stat() if entry.is_file() else None
 
 
 def _has_keys(name: str) -> bool:

@@ -98,7 +98,7 @@ def _put_database(packed: zipfile.ZipFile, source: Path, copy: Path, report: Rep
     try:
         snapshots.take(source, copy, partial(report, "Copying the database"))
         # Or it would push out backups that can be restored.
-        is_sound = snapshots.is_sound(copy)
+        is_sound = snapshots.is_sound(copy, partial(report, "Checking the database", 0, 0))
     except sqlite3.OperationalError:
         raise
     except sqlite3.DatabaseError:

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +55,12 @@ def restore(home: Path, backups: Path, source: Source, now: datetime, settle: Se
         replaced = Replaced(home / DATABASE)
         entries = replaced.erasures().union(*map(journal.read, (home, backups, source.path.parent)))
         source.report("Applying erasures", 0, 0)
-        erasures, knows_spending = asyncio.run(_amend(staged, replaced, entries, manifest.made_at, now, settle))
+        try:
+            erasures, knows_spending = asyncio.run(_amend(staged, replaced, entries, manifest.made_at, now, settle))
+        except (sqlite3.DatabaseError, ValueError) as error:
+            if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise
+            raise BrokenFile(source.path.name, archive.DAMAGED) from None
         Journal(home, backups).note(*entries)
 
         # Never put to use unseen, since a profile decides where the story and the keys are sent.
@@ -79,9 +85,8 @@ def _stage(source: Source, work: Path, now: datetime) -> tuple[Path, Manifest]:
     staged.mkdir()
     manifest = archive.unpack(plain if plain.exists() else path, path.name, staged, source.report)
     plain.unlink(missing_ok=True)
-    source.report("Checking the database", 0, 0)
     try:
-        is_sound = snapshots.is_sound(staged / DATABASE)
+        is_sound = snapshots.is_sound(staged / DATABASE, partial(source.report, "Checking the database", 0, 0))
     except (sqlite3.DatabaseError, UnicodeDecodeError):
         is_sound = False
     if not is_sound:
