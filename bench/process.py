@@ -23,7 +23,7 @@ ENVIRONMENT = {
 class Process:
     def __init__(self, command, folder, settings):
         self._command, self._folder, self._log = command, folder, folder / "bot.log"
-        self._environment = ENVIRONMENT | settings | {"PYTHONPATH": str(HERE / "site")}
+        self._environment = ENVIRONMENT | settings | {"PYTHONPATH": f"{HERE / 'site'}:{HERE.parent}"}
         self._running, self.started_at = None, 0
 
     async def start(self):
@@ -70,6 +70,10 @@ class Process:
     def cpu_seconds(self):
         user, system = _fields(self._proc / "stat")[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    @property
+    def exact_cpu_seconds(self):
+        return time.clock_gettime(~self._running.pid << 3 | 2)  # As clock_getcpuclockid numbers it.
 
     @property
     def megabytes(self):

@@ -42,6 +42,7 @@ class Stage:
         if bare:
             settings |= {"BENCH_SHEET": "\n".join(cards.sheet(LEAD).values()), "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
         command = [sys.executable, "-P", str(HERE / "bare_bot.py")] if bare else [SOIREE, "run"]
+        self.settings = settings
         self.bot = Process(command, folder, settings)
 
     async def start(self):
@@ -84,14 +85,14 @@ class Stage:
         files = {name: value for name, value in values.items() if isinstance(value, tuple)}
         attachments = {name: self.guild.attachment(self.discord.address, *file) for name, file in files.items()}
         data = interactions.command_data(self.commands[command], values, attachments, focused)
-        return await self._interact(interactions.AUTOCOMPLETE if focused else interactions.COMMAND, room, data)
+        return await self.interact(interactions.AUTOCOMPLETE if focused else interactions.COMMAND, room, data)
 
     async def confirm(self, asked, room=None):
         message = self.guild.message(asked.channel_id, self.guild.bot, asked.answer)
         data = interactions.button_data(asked.answer)
-        return await self._interact(interactions.COMPONENT, room, data, message=message)
+        return await self.interact(interactions.COMPONENT, room, data, message=message)
 
-    async def _interact(self, kind, room, data, **extra):
+    async def interact(self, kind, room, data, **extra):
         guild, token, room = self.guild, snowflake() * 4, room or self.guild.room
         payload = {"id": snowflake(), "application_id": guild.bot["id"], "type": kind, "token": token, "version": 1}
         payload |= {"guild_id": guild.id, "channel": room, "member": guild.member(guild.owner), "data": data}
@@ -99,12 +100,13 @@ class Stage:
         interaction = self.discord.interactions[token] = Interaction(room["id"], time.perf_counter())
         self.discord.dispatch("INTERACTION_CREATE", payload)
         await self.bot.until(lambda: interaction.full_at, f"an answer to {data}")
-        await self.bot.rest()
+        if kind != interactions.AUTOCOMPLETE:
+            await self.bot.rest()
         return interaction
 
 
 @asynccontextmanager
-async def staged(*, bare=False, discord=None, model=None):
+async def staged(*, bare=False, discord=None, model=None, furnish=None):
     discord, model = discord or DiscordServer(), model or ModelServer()
     application = web.Application(client_max_size=UPLOAD_LIMIT)
     application.add_routes([*discord.routes, *model.routes])
@@ -114,6 +116,8 @@ async def staged(*, bare=False, discord=None, model=None):
     discord.address = f"127.0.0.1:{runner.addresses[0][1]}"
     with tempfile.TemporaryDirectory(prefix="soiree-bench-") as folder:
         stage = Stage(Path(folder), discord, model, bare=bare)
+        if furnish:
+            furnish(stage)
         try:
             await stage.start()
             yield stage

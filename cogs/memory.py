@@ -25,9 +25,9 @@ _GM = needs(Role.CAMPAIGN_GM)
 async def _memories(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     visit = Visit.of(interaction)
     character = await _character(interaction, interaction.namespace.character or "")
-    key, known = name_key(typed), await memories.of_character(visit.house.db, visit.salon.campaign.id, character.id)
-    found = [memory for memory in reversed(known) if key in f"#{memory.id} {memory.text.casefold()}"][:MAX_OPTIONS]
-    return [app_commands.Choice(name=shortened(f"#{each.id} {each.text}", 100), value=str(each.id)) for each in found]
+    key, known = name_key(typed), await memories.wordings(visit.house.db, visit.salon.campaign.id, character.id)
+    found = [each for each, text in known.items() if key in f"#{each} {text.casefold()}"][:MAX_OPTIONS]
+    return [app_commands.Choice(name=shortened(f"#{each} {known[each]}", 100), value=str(each)) for each in found]
 
 
 class MemoryCommands(commands.GroupCog, name="memory", description="What the characters remember in this campaign"):
@@ -157,9 +157,11 @@ async def _memory(interaction: Interaction, character: str, typed: str) -> Memor
 
 async def _show_page(interaction: Interaction, character: Character, start: int) -> None:
     visit = Visit.of(interaction)
-    known = (await memories.of_character(visit.house.db, visit.salon.campaign.id, character.id))[::-1]
+    db, campaign_id = visit.house.db, visit.salon.campaign.id
+    known = list(await memories.wordings(db, campaign_id, character.id))
     start = start if start < len(known) else 0
-    page = known[start : start + PAGE]
+    found = [await memories.get(db, visit.server.id, campaign_id, each) for each in known[start : start + PAGE]]
+    page = [memory for memory in found if memory]
     if not page:
         when = "are written every 24 lines" if visit.house.librarian.clerk else "wait for a staff model"
         await answer(interaction, f"{plain(character.name)} has no memories yet. They {when}.")

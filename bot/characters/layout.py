@@ -58,10 +58,14 @@ class Vault:
     def blame(self, path: Path) -> AbstractContextManager[None]:
         return blaming(one_line(path.relative_to(self.folder.parent).as_posix()))
 
-    def _listing(self, directory: Path) -> dict[str, str]:
+    def listing(self, directory: Path) -> dict[str, str]:
+        """Its names as they are spelled on disk, by their lower case."""
         if directory not in self._listings:
-            with self.blame(directory):
-                names = sorted(path.name for path in directory.iterdir()) if directory.is_dir() else []
+            try:
+                names = sorted(os.listdir(directory)) if directory.is_dir() else []  # noqa: PTH208 (no Path for each)
+            except OSError:
+                with self.blame(directory):
+                    raise
             self._listings[directory] = {name.lower(): name for name in names}
         return self._listings[directory]
 
@@ -69,15 +73,15 @@ class Vault:
         """The path as it is spelled on disk, or as given where there is nothing yet."""
         path = self.folder
         for part in parts:
-            path /= self._listing(path).get(part.lower(), part)
+            path /= self.listing(path).get(part.lower(), part)
         return path
 
     def has(self, *parts: str) -> bool:
-        return parts[-1].lower() in self._listing(self.path(*parts[:-1]))
+        return parts[-1].lower() in self.listing(self.path(*parts[:-1]))
 
     def pages(self, directory: str, wanted: Callable[[str], bool] = is_page) -> list[Path]:
         path = self.path(directory)
-        return [path / name for name in self._listing(path).values() if wanted(name)]
+        return [path / name for name in self.listing(path).values() if wanted(name)]
 
     def free_page(self, directory: str, title: str) -> Path:
         stem = folder_name(title.replace("~", "_"))  # Word's lock files start with one, and are skipped.

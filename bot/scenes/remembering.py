@@ -79,8 +79,8 @@ async def pin(house: House, memory: Memory, *, pinned: bool) -> None:
 
 
 async def pins_fit(house: House, salon: Salon, character_id: int) -> bool:
-    known = await memories.of_character(house.db, salon.campaign.id, character_id)
-    return sum(estimate_tokens(memory.text) for memory in known if memory.pinned) <= PINNED_TOKENS
+    known = await memories.pinned(house.db, salon.campaign.id, character_id)
+    return sum(estimate_tokens(memory.text) for memory in known) <= PINNED_TOKENS
 
 
 async def forget(house: House, salon: Salon, memory: Memory) -> None:

@@ -28,6 +28,24 @@ async def of_character(db: Reader, campaign_id: int, character_id: int) -> list[
     return [Memory.model_validate_json(row[0]) for row in rows]
 
 
+async def wordings(db: Reader, campaign_id: int, character_id: int) -> dict[int, str]:
+    """The same memories by id, newest first, and nothing else of them."""
+    [(found,)] = await db.rows(
+        """SELECT json_group_array(json_array(id, text)) FROM memories
+        WHERE behind IS NULL AND character_id = ? AND (campaign_id = ? OR campaign_id IS NULL)""",
+        (character_id, campaign_id),
+    )
+    return dict(sorted(json.loads(found), reverse=True))
+
+
+async def pinned(db: Reader, campaign_id: int, character_id: int) -> list[Memory]:
+    rows = await db.rows(
+        f"{_STANDING} AND m.character_id = :character AND m.pinned",
+        {"campaign": campaign_id, "character": character_id},
+    )
+    return [Memory.model_validate_json(row[0]) for row in rows]
+
+
 async def get(db: Reader, server_id: int, campaign_id: int, memory_id: int) -> Memory | None:
     rows = await db.rows(
         f"{_STANDING} AND m.id = :id AND m.server_id = :server",

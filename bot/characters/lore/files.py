@@ -28,11 +28,15 @@ class LoreFile(NamedTuple):
 
 
 def lore_files(folder: Path) -> list[LoreFile]:
-    vault = Vault(folder)
-    found = [(vault.path(LOREBOOK), Form.BOOK)] if vault.has(LOREBOOK) else []
+    """A list of a server's lore asks this of every vault while someone types, so it makes few `Path`s."""
+    names = Vault(folder).listing(folder)
+    found = []
+    if book := names.get(LOREBOOK.lower()):
+        found.append(LoreFile(path := folder / book, book, Form.BOOK, stamp_of(path)))
     for name, form in _FOLDERS.items():
-        found += [(path, form) for path in pages_under(vault.path(name))] if vault.has(name) else []
-    return [LoreFile(path, path.relative_to(folder).as_posix(), form, stamp_of(path)) for path, form in found]
+        for path in pages_under(folder / names[name.lower()]) if name.lower() in names else ():
+            found.append(LoreFile(path, path.relative_to(folder).as_posix(), form, stamp_of(path)))
+    return found
 
 
 def pages_under(directory: Path) -> Iterator[Path]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from bot.domain.base import name_key
 from bot.domain.character import Character
 from bot.domain.confidence import Party, between
 from bot.domain.errors import SoireeError
@@ -28,11 +29,14 @@ class Question(NamedTuple):
     public: bool
 
 
-async def answerers(house: House, salon: Salon, person: Person) -> list[Party]:
-    """A player could otherwise question the murderer."""
+async def answerers(house: House, salon: Salon, person: Person, typed: str | None = None) -> list[Party]:
+    """A player could otherwise question the murderer. Aliases take a look at every vault, so they come only for a
+    `typed` name that is nobody's own."""
     characters: Sequence[Character] = salon.campaign.opened
     if roles.runs(person, salon.server, salon.campaign):
         characters, _ = await house.cast.survey(salon.server.id)
+    if typed is None or any(name_key(each.name) == name_key(typed) for each in characters):
+        return [Party(name=each.name, character_id=each.id) for each in characters]
     return await parties.of_characters(house, characters)
 
 
@@ -43,7 +47,7 @@ async def set_opened(house: House, salon: Salon, character: Character, *, opened
 
 async def ask(house: House, salon: Salon, person: Person, typed: str, text: str, *, public: bool) -> Party:
     """By command. The caller wakes the Salon."""
-    known = await answerers(house, salon, person)
+    known = await answerers(house, salon, person, typed)
     if not known:
         raise SoireeError(
             "Nobody takes questions in this campaign. A game master can allow it with `/campaign open-to-questions`."
@@ -73,7 +77,7 @@ async def typed_in(house: House, salon: Salon, person: Person, text: str) -> Que
     if not found:
         return None
     here = await parties.of_characters(house, [seat.character for seat in salon.present])
-    everyone = {party.key: party for party in (*await answerers(house, salon, person), *here)}
+    everyone = {party.key: party for party in (*await answerers(house, salon, person, found[1]), *here)}
     meant = bearers(found[1], {party: (party.name, *party.aliases) for party in everyone.values()})
     if len(meant) != 1 or meant[0] in here:
         return None
