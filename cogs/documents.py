@@ -10,7 +10,7 @@ from bot.discord_io.visits import Visit, needs
 from bot.domain.character import Character
 from bot.domain.document import Document, Entry
 from bot.scenes.host import plain
-from bot.scenes.prospero import archive
+from bot.scenes.prospero import archive, withholding
 from bot.scenes.roles import Role
 
 _GM = needs(Role.CAMPAIGN_GM)
@@ -39,6 +39,12 @@ def _when(entry: Entry) -> str:
     return f"<t:{entry.written_at.timestamp():.0f}:f>" + f", by <@{entry.account_id}>" * bool(entry.account_id)
 
 
+def _summary(document: Document) -> str:
+    withheld = sum(entry.withheld for entry in document.entries)
+    summary = f"{plain(document.path)}: {len(document.text):,} characters, {_when(document.entries[-1])}"
+    return summary + f"; **{withheld} withheld**" * bool(withheld)
+
+
 def _file(document: Document) -> discord.File:
     return text_file(document.path.rpartition("/")[2], document.text)
 
@@ -54,7 +60,7 @@ class DocumentCommands(commands.GroupCog, name="documents", description="What ch
         house, salon = visit.house, visit.salon
         writers = [await _character(interaction, character)] if character else await archive.writers(house, salon)
         lines = [
-            f"- **{plain(writer.name)}**, {plain(each.path)}: {len(each.text):,} characters, {_when(each.entries[-1])}"
+            f"- **{plain(writer.name)}**, {_summary(each)}"
             for writer in writers
             for each in (await archive.written_by(house, salon, writer)).values()
         ]
@@ -69,8 +75,22 @@ class DocumentCommands(commands.GroupCog, name="documents", description="What ch
         visit = Visit.of(interaction)
         await defer(interaction)
         document = await archive.find(visit.house, visit.salon, await _character(interaction, character), path)
-        entries = (f"-# {_when(entry)}\n{entry.text}" for entry in document.entries)
+        entries = (
+            f"-# {number}. {_when(entry)}{', **withheld**' * entry.withheld}\n{entry.text}"
+            for number, entry in enumerate(document.entries, 1)
+        )
         await answer(interaction, "\n".join([f"**{plain(document.path)}**", *entries]))
+
+    @app_commands.command(extras=_GM)
+    @app_commands.describe(**_WHOSE, entry="Its number in /documents read; by default, all that are withheld")
+    @app_commands.autocomplete(character=_writers, path=_paths)
+    async def restore(self, interaction: Interaction, character: str, path: str, entry: int | None = None) -> None:
+        """Give a character back what was withheld when a line changed"""
+        visit = Visit.of(interaction)
+        await defer(interaction)
+        writer = await _character(interaction, character)
+        count = await withholding.restore(visit.house, visit.salon, writer, path, entry)
+        await answer(interaction, f"{plain(writer.name)} has {'it' if count == 1 else f'{count} entries'} back.")
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(**_WHOSE)

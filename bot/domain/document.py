@@ -27,12 +27,15 @@ def path_from(typed: str) -> str | None:
 class Entry(Noun):
     """What one call added to a document."""
 
+    id: int = 0
     path: str
     text: str
     written_at: datetime
     account_id: int | None = None
     """The GM who wrote it by hand."""
     source_ids: frozenset[int] = frozenset()
+    withheld: bool = False
+    """One of its sources has changed, so only GMs are shown it."""
 
 
 class Document(Noun):

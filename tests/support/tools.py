@@ -1,6 +1,7 @@
 """Having a character use its tools, in a scene with no Discord behind it."""
 
-from bot.scenes.prospero import archive, switches
+from bot.scenes.prospero import switches
+from bot.storage import documents
 
 from .confidences import written_call
 
@@ -22,8 +23,10 @@ async def result_of(scene, name, tool, /, **arguments):
 
 
 async def written(scene, name):
-    """A character's documents' texts, by path."""
-    held = await archive.written_by(scene.house, await scene.salon(), await scene.character(name))
+    """The texts that a character can read of its documents, by path."""
+    held = await documents.of_character(
+        scene.house.db, (await scene.salon()).campaign.id, (await scene.character(name)).id
+    )
     return {document.path: document.text for document in held.values()}
 
 

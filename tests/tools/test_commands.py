@@ -6,10 +6,14 @@ import pytest
 
 from bot.domain.people import Person
 from bot.scenes import privacy
+from bot.scenes.pascal import workshop
 from bot.scenes.speaking.tools import TOOLS
 from bot.scenes.wardrobe import keeping
+from bot.storage import salons
 from tests.support.confidences import written_call
 from tests.support.courier import packet, paste, placeholders
+from tests.support.lantern import light
+from tests.support.pascal import definition
 from tests.support.safety import hire_concierge
 from tests.support.wardrobe import CLOTHES
 
@@ -28,8 +32,9 @@ async def run(party, tool, **options):
 
 async def test_tools_are_ticked_in_a_list_or_switched_by_name(salon):
     panel = await salon.run(salon.gm, "tools list")
-    assert "Off: `write_document`" in panel and "once they can apply: `whisper`" in panel
+    assert "Off:" not in panel and "once they can apply: `whisper`" in panel
 
+    panel = await salon.run(salon.gm, "tools switch", tool="write_document", state="off")
     ticked = {*panel.options("Tools that are on", chosen=True), "write_document"} - {"whisper"}
     panel = await panel.choose("Tools that are on", *ticked)
     assert "Offered: `write_document`\n" in panel and panel.text.endswith("Off: `whisper`")
@@ -46,7 +51,7 @@ async def test_tools_are_ticked_in_a_list_or_switched_by_name(salon):
 async def test_a_game_master_writes_lists_reads_and_deletes(salon):
     assert "Nothing has been written" in await salon.run(salon.gm, "documents list")
     form = await run(salon, "write_document")
-    assert "Added to orders.md" in await form.submit(path="orders", text="Guard the #vault.")
+    assert "Written in orders.md" in await form.submit(path="orders", text="Guard the #vault.")
 
     assert "**Mira**, orders.md: 17 characters" in await salon.run(salon.gm, "documents list")
     assert await salon.suggest(salon.gm, "documents read", "path", character="Mira") == ["orders.md"]
@@ -128,6 +133,64 @@ async def test_a_tool_runs_while_a_courier_turn_waits(salon):
         salon, f"Evening. {written_call('write_document', path='diary', text='Kit came.')}"
     )
     assert salon.lines()[-1] == ("Mira", "Evening.") and "diary.md" in await salon.run(salon.gm, "documents list")
+
+
+BY_HAND = {
+    "whisper": ('{"to": "Kit", "message": "Run."}', "Delivered to Kit"),
+    "send_letter": ('{"to": "Bram", "message": "Come."}', "Delivered to Bram"),
+    "ask": ('{"to": "Bram", "question": "When?"}', "Bram answers"),
+    "wear": ("rain cloak", "Rain cloak"),
+    "take_off": ("rain cloak", "Wool jacket"),
+    "roll": ("2d6", "2d6"),
+    "game_state": ('{"key": "gold", "value": 5}', ""),
+    "custom_tool": ("dig", "Dig"),
+    "write_document": (NOTE, "orders.md"),
+    "search": ("guard", "#vault"),
+    "list_documents": (None, "orders.md"),
+    "read_document": ("orders", "#vault"),
+    "delete_document": ("orders", "Deleted"),
+    "show_picture": ("the pier", "picture"),
+}
+
+
+@pytest.mark.parametrize("public", [False, True])
+async def test_every_tool_runs_by_hand_and_the_courier_turn_still_waits(salon, public):
+    await light(salon)
+    await salon.character("Bram")
+    await salon.run(salon.gm, "campaign open-to-questions", character="Bram")
+    await keeping.Own(salon.house, await salon.character("Mira")).write(CLOTHES)
+    here = await salons.in_channel(salon.house.db, salon.channel.id)
+    await workshop.add(salon.house, here, None, "dig.tool.json", json.dumps(definition()).encode())
+    await salon.run(salon.gm, "salon seat", character="Mira", profile="courier")
+    await salon.say(salon.kit, "Good evening.")
+    await packet(salon)
+    [waiting] = placeholders(salon)
+
+    assert set(BY_HAND) == set(TOOLS)
+    for tool, (arguments, result) in BY_HAND.items():
+        answer = await run(salon, tool, public=public, **({"arguments": arguments} if arguments else {}))
+        assert result in answer and "Nothing was done" not in answer.text.replace("Nothing was done. Everyone", "")
+        assert (f"runs `{tool}`" in salon.notices()) == public
+        assert [each.id for each in placeholders(salon)] == [waiting.id]
+
+    assert "Delivered" in await paste(salon, "Evening.") and salon.lines() == [("Mira", "Evening.")]
+    assert len(salon.model.painted) == public and not placeholders(salon)
+
+
+async def test_a_game_master_sees_what_is_withheld_and_gives_back_what_still_holds(salon):
+    said = await salon.say(salon.kit, "Good evening. Keep a diary.")
+    for text in ("Kit came.", "It rains."):
+        salon.model.says(f"Hm. {written_call('write_document', path='diary', text=text)}")
+        await salon.prompt("Mira")
+    await salon.kit.delete(said)
+
+    assert "2 withheld" in await salon.run(salon.gm, "documents list")
+    diary = {"character": "Mira", "path": "diary"}
+    assert "has it back" in await salon.run(salon.gm, "documents restore", entry=2, **diary)
+    assert "not withheld" in await salon.run(salon.gm, "documents restore", entry=2, **diary)
+    assert "**withheld**\nKit came." in await salon.run(salon.gm, "documents read", **diary)
+    read = await run(salon, "read_document", arguments="diary")
+    assert "It rains." in read and "Kit came." not in read
 
 
 async def test_an_enclave_is_allowed_to_delete_when_it_is_opened_or_later(party):

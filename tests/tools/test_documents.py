@@ -159,6 +159,22 @@ async def test_a_rewind_undoes_writing_and_deleting_but_a_regenerated_line_keeps
         await rewind(scene)
 
 
+async def test_a_document_is_replaced_whole_or_not_at_all_and_only_where_it_could_be_deleted(scene):
+    async def replace(text, replace=True):
+        return await result_of(scene, "Mira", "write_document", path="diary", text=text, replace=replace)
+
+    await write(scene, "Mira", "One.")
+    await replace("Two.", replace="…")
+    assert "Write less" in await replace("e" * 4001)
+    await replace("Afresh.")
+    assert await written(scene, "Mira") == {"diary.md": "Afresh."}
+
+    await rewind(scene)
+    await switch(scene, delete_document=False)
+    assert "only add" in await replace("Afresh.")
+    assert await written(scene, "Mira") == {"diary.md": "One.\n\nTwo."}
+
+
 async def test_only_the_latest_deletions_are_kept(scene, monkeypatch):
     monkeypatch.setattr("bot.storage.documents.DELETIONS_KEPT", 1)
     for text in ("Old.", "New."):

@@ -1,11 +1,13 @@
 import pytest
 
+from bot.domain.request import Completion, ToolCall
 from bot.enclaves import founding
+from bot.llm.profiles import Profile
 from bot.scenes import narrating
 from bot.scenes.speaking.tools import TOOLS
 from tests.support.confidences import told, whisper, written_call
 from tests.support.enclave import Enclave, estate_at
-from tests.support.scene import GM, KIT
+from tests.support.scene import GM, KIT, house_at
 from tests.support.staff import end_chapter, quiet_scene
 from tests.support.tools import offered, put_in_vault, switch, write, written
 
@@ -22,6 +24,29 @@ async def test_each_tool_is_offered_once_it_can_apply(house):
     await switch(scene, write_document=True)
     await write(scene, "Mira", "Rain.")
     assert await offered(scene, "Mira") == {*READING, "write_document", "delete_document"}
+
+
+@pytest.mark.parametrize(
+    ("said", "is_offered"),
+    [("Put that in your Diary.", True), ("Write it down!", True), ("The intermediary noted it, journalist.", False)],
+)
+async def test_writing_is_offered_once_it_is_spoken_of(house, said, is_offered):
+    scene = await quiet_scene(house, "Mira")
+    await scene.say(KIT, said)
+
+    assert ("write_document" in await offered(scene, "Mira")) == is_offered
+
+
+async def test_a_model_with_native_tools_is_asked_to_spare_them_and_an_effect_costs_no_second_call(tmp_path):
+    async with house_at(tmp_path, profiles=[Profile(name="default", model="scripted", native_tools=True)]) as house:
+        scene = await quiet_scene(house, "Mira")
+        await scene.say(KIT, "Write that down.")
+        call = ToolCall(id="1", name="write_document", arguments={"path": "diary", "text": "Rain."})
+        scene.model.says(Completion(text="There.", tool_calls=(call,)))
+        await scene.nudge("Mira")
+
+        [only] = scene.model.voice_calls()
+        assert "Most replies need no tool" in only.text and await written(scene, "Mira") == {"diary.md": "Rain."}
 
 
 async def test_knowledge_in_its_vault_gives_only_that_character_something_to_read(scene):

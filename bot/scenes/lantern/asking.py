@@ -13,8 +13,9 @@ from bot.domain.salon import Salon, State
 from bot.storage import paintings, salons, views
 from bot.storage.database import Transaction
 
+from .. import backstage
 from ..house import House
-from . import easel, mishaps, noticing, sitters, working
+from . import easel, noticing, sitters, working
 
 MOST_WAITING = 5
 LINES_BETWEEN = 10
@@ -95,7 +96,7 @@ async def is_too_soon(house: House, salon: Salon) -> bool:
 async def record(house: House, tx: Transaction, salon: Salon, speech: Speech, wish: Depiction) -> None:
     """With the reply that asked. The Salon's worker then finds it due."""
     if wish.indiscreet:
-        await mishaps.tell(house, tx, salon, None, "A character's picture was not made: it would give a whisper away.")
+        await backstage.tell(house, tx, salon, "A character's picture was not made: it would give a whisper away.")
         return
     line_id = await paintings.line_of(tx, salon.id, speech.turn_id)
     by = {"character_id": speech.speaker.character_id, "line_id": line_id, "account_id": wish.account_id}

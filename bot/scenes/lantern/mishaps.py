@@ -8,19 +8,17 @@ from bot.domain.painting import Genre, Painting, Progress
 from bot.domain.salon import Salon
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.gate import OverBudget
-from bot.storage import paintings, salons
-from bot.storage.database import Transaction
+from bot.storage import paintings
 
-from .. import incidents
-from ..confidences import private_post, saving
+from .. import backstage, incidents
+from ..confidences import private_post
 from ..delivery import Obstacle, Undeliverable
 from ..house import House
-from ..safety import logbook
 
 log = logging.getLogger(__name__)
 
-QUIET = timedelta(hours=1)
-"""Before the same trouble is told again, and before an unasked picture that cost nothing is tried again."""
+RETRY_AFTER = timedelta(hours=1)
+"""For an unasked picture that cost nothing."""
 _WHAT = {Genre.PICTURE: "A character's picture", Genre.BACKGROUND: "A background", Genre.PORTRAIT: "A portrait"}
 
 
@@ -29,7 +27,7 @@ async def give_up(house: House, salon: Salon, painting: Painting, error: Excepti
     if isinstance(error, OverBudget):
         cause += " Pictures leave the last tenth of a cap to replies."
     log.warning("Salon %s: a %s was given up. %s", salon.id, painting.genre, cause)
-    retry_at = (house.clock() + QUIET).timestamp() if _may_mend(error) else None
+    retry_at = (house.clock() + RETRY_AFTER).timestamp() if _may_mend(error) else None
     text = f"{'Your picture' if painting.account_id else _WHAT[painting.genre]} could not be shown. {cause}"
     if painting.genre != Genre.PICTURE and not painting.account_id:
         text += " `/picture settings` tries again."
@@ -38,7 +36,7 @@ async def give_up(house: House, salon: Salon, painting: Painting, error: Excepti
     async with house.db.transaction() as tx:
         await paintings.finish(tx, painting, Progress.FAILED, retry_at=retry_at)
         if not told:
-            await tell(house, tx, salon, painting.account_id, text)
+            await backstage.tell(house, tx, salon, text, painting.account_id)
     private_post.wake(house, salon.id)
 
 
@@ -46,15 +44,3 @@ def _may_mend(error: Exception) -> bool:
     if isinstance(error, Undeliverable):
         return error.obstacle == Obstacle.FORBIDDEN
     return isinstance(error, ModelFailure) and not error.billed and error.fault != Fault.REFUSED
-
-
-async def tell(house: House, tx: Transaction, salon: Salon, asker_id: int | None, text: str) -> None:
-    """Whoever asked, and otherwise those who run the Salon."""
-    now = house.clock()
-    if not (asker_id or await salons.first_mention(tx, salon, text, now.timestamp(), (now + QUIET).timestamp())):
-        return
-    if salon.unattended:  # Nobody plays there, so no private line would be delivered.
-        await logbook.alert(house, tx, salon, text)
-        return
-    for account_id in [asker_id] if asker_id else salon.campaign.gm_ids or filter(None, [salon.owner_id]):
-        await saving.tell_player(house, tx, salon, account_id, text)

@@ -15,7 +15,7 @@ async def writers(house: House, salon: Salon) -> list[Character]:
 
 
 async def written_by(house: House, salon: Salon, character: Character) -> Documents:
-    return await documents.of_character(house.db, salon.campaign.id, character.id)
+    return await documents.of_character(house.db, salon.campaign.id, character.id, withheld_too=True)
 
 
 async def find(house: House, salon: Salon, character: Character, typed: str) -> Document:

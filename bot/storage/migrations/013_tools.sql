@@ -14,8 +14,12 @@ CREATE TABLE document_entries (
     written_at REAL NOT NULL,
     account_id INTEGER,  -- the GM who wrote it by hand
     line_id INTEGER,  -- the reply that it came with; for a silent one, the line before
-    deleted_by INTEGER REFERENCES document_entries ON DELETE SET NULL
+    deleted_by INTEGER REFERENCES document_entries ON DELETE SET NULL,
+    doubts INTEGER NOT NULL DEFAULT 0,  -- changes to its sources; with any, it is withheld from its writer
+    doubted_in INTEGER,  -- the Salon of the latest
+    told_at REAL  -- when the GMs were told that it is withheld
 );
+CREATE INDEX entries_withheld ON document_entries (told_at) WHERE doubts;
 CREATE INDEX entries_by_writer ON document_entries (campaign_id, character_id, path_key);
 CREATE INDEX entries_by_line ON document_entries (line_id);
 CREATE INDEX entries_by_deletion ON document_entries (deleted_by) WHERE deleted_by IS NOT NULL;
@@ -29,10 +33,13 @@ CREATE TABLE document_sources (
 ) WITHOUT ROWID;
 CREATE INDEX sources_by_line ON document_sources (line_id);
 
+-- Every change counts, unless the code that makes it has found it to be a mended typo.
 CREATE TRIGGER withdraw_entries AFTER UPDATE OF text ON lines WHEN old.text != new.text AND old.kind != 'notice'
 BEGIN
-    DELETE FROM document_entries WHERE id IN (SELECT entry_id FROM document_sources WHERE line_id = old.id);
-    DELETE FROM document_entries WHERE line_id = old.id AND new.text = '';
+    DELETE FROM document_entries WHERE line_id = old.id AND new.text = ''
+        AND (character_id = old.character_id OR path_key = '');
+    UPDATE document_entries SET doubts = doubts + 1, doubted_in = old.salon_id
+    WHERE id IN (SELECT entry_id FROM document_sources WHERE line_id = old.id);
 END;
 
 -- A summary may have told the writer anything that it ever heard the person say, so sources are not enough here.

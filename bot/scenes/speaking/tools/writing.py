@@ -1,6 +1,7 @@
 """Documents: reading the vault, and keeping one's own. Nothing here writes to a file."""
 
 import asyncio
+import re
 from functools import partial
 from typing import Any
 
@@ -9,12 +10,21 @@ from bot.domain.asides import defuse
 from bot.domain.document import LONGEST_DOCUMENT, LONGEST_PATH, MOST_DOCUMENTS, Deleted, Entry, Written, path_from
 from bot.domain.errors import SoireeError
 from bot.domain.prose import is_blank
+from bot.domain.salon import Salon
 from bot.prompting.wording import render
 
 from ...parts import split_text
 from .bench import LONGEST, Bench, Misuse, Result, Spec
 
 MOST_LISTED = 60
+
+# Each starts with plain letters, which is many times quicker to look for than one pattern.
+_SPOKEN_OF = (
+    re.compile(r"diar(?:y|ies)\b(?<!sidiary)(?<!endiary)(?<!mediary)"),
+    re.compile(r"journals?\b"),
+    re.compile(r"note(?:book|(?<=make a note)|(?<=take note)s|(?<=keep note)s|(?<=your note)s)"),
+    re.compile(r"write (?:(?:it|this|that) )?down\b"),
+)
 
 
 def _say(what: str, **values: Any) -> str:
@@ -31,8 +41,18 @@ def _offer_reading(name: str, bench: Bench) -> str | None:
 
 
 def _offer_writing(bench: Bench) -> str | None:
-    # A narrator overhears others' secrets, which must not go with it to other Salons.
-    return _say("write_document") if bench.by_hand or not bench.brief.seat.narrates else None
+    """Not for ordinary talk: a model with native tools takes a second call for each note, and players wait for it."""
+    brief = bench.brief
+    if brief.seat.narrates and not bench.by_hand:
+        return None  # It overhears others' secrets, which must not go with it to other Salons.
+    wanted = brief.salon.unattended or _has_written(bench) or bench.is_asked_for("write_document")
+    if wanted or any(pattern.search(bench.talk) for pattern in _SPOKEN_OF):
+        return _say("write_document", may_replace=_may_delete(bench))
+    return None
+
+
+def _may_delete(bench: Bench) -> bool:
+    return bench.by_hand is not None or _DELETE.is_on(bench.brief.salon)
 
 
 def _offer_deleting(bench: Bench) -> str | None:
@@ -83,16 +103,18 @@ async def _own_path(bench: Bench, typed: str) -> str:
     return path
 
 
-async def _write(bench: Bench, typed: str, text: str) -> Result:
-    """It only adds, so that nothing is lost in a room that withholds deleting."""
+async def _write(bench: Bench, typed: str, text: str, replace: str = "") -> Result:
     path, documents, brief = await _own_path(bench, typed), await bench.documents(), bench.brief
     text, before = defuse(text).strip(), documents.at(path)
     if is_blank(text):
         raise SoireeError(render("tools", say="malformed", names=("path", "text")))
     done = Result(_say("written", path=path), needs_line=True)
-    if before and before.entries[-1].text == text:
+    replaces = before is not None and replace.strip().lower() in ("true", "yes")
+    if before and (before.text if replaces else before.entries[-1].text) == text:
         return done  # Models repeat a call that worked.
-    if len(text) > LONGEST or len(text) + len(before.text if before else "") > LONGEST_DOCUMENT:
+    if replaces and not _may_delete(bench):
+        raise SoireeError(_say("only add"))
+    if len(text) > LONGEST or len(text) + len(before.text if before and not replaces else "") > LONGEST_DOCUMENT:
         raise SoireeError(_say("too long", most=LONGEST_DOCUMENT, at_once=LONGEST))
     if not before and len(documents) >= MOST_DOCUMENTS:
         raise SoireeError(_say("too many", most=MOST_DOCUMENTS))
@@ -107,6 +129,8 @@ async def _write(bench: Bench, typed: str, text: str) -> Result:
             else (*(line.id for line in brief.lines), *brief.recollection.source_ids, *bench.source_ids)
         ),
     )
+    if replaces:
+        bench.deeds.append(Deleted(path=path, by_hand=bench.by_hand is not None))
     bench.deeds.append(Written(entry=entry, words=text))
     return done
 
@@ -120,10 +144,15 @@ async def _delete(bench: Bench, typed: str) -> Result:
     return Result(_say("deleted", path=path), needs_line=True)
 
 
+def _is_overseen(salon: Salon) -> bool:
+    """A player's own chat has no GM to read what is written, or to restore it."""
+    return salon.unattended or bool(salon.campaign.gm_ids)
+
+
+_DELETE = Spec("delete_document", ("path",), _offer_deleting, _delete, destructive=True)
 TOOLS = (
     Spec("list_documents", (), partial(_offer_reading, "list_documents"), _list),
     Spec("read_document", ("path",), partial(_offer_reading, "read_document"), _read, optional=("part",)),
-    # With native tools each use costs a second call, which players would wait for.
-    Spec("write_document", ("path", "text"), _offer_writing, _write, by_default=lambda salon: salon.unattended),
-    Spec("delete_document", ("path",), _offer_deleting, _delete, destructive=True),
+    Spec("write_document", ("path", "text"), _offer_writing, _write, optional=("replace",), by_default=_is_overseen),
+    _DELETE,
 )
