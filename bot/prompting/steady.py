@@ -70,6 +70,7 @@ def _render(brief: Brief, texts: dict[str, str], company: list[_Other], native_t
         scenario=card.pop("scenario"),
         informs=[inform.text for inform in brief.informs],
         tools=() if native_tools else [(_example(tool), tool.description) for tool in brief.tools],
+        has_native_tools=native_tools and bool(brief.tools),
         card=card.items(),
         name=brief.sheet.name,
         aliases=brief.sheet.names[1:],

@@ -11,6 +11,7 @@ from bot.storage.journal import Entry
 from . import privacy, reminding
 from .house import House
 from .lantern import working as lantern
+from .prospero import withholding
 from .safety import logbook as moderators
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ async def each_minute(house: House) -> None:
         await sanctions.expire(tx, house.clock().timestamp())
     house.workers.wake("erasures", partial(privacy.finish_erasures, house))
     await lantern.resume(house)
+    await withholding.review(house)
     house.workers.wake("reminders", partial(reminding.remind, house))
     for server_id in await logbook.servers_waiting(house.db):
         moderators.wake(house, server_id)

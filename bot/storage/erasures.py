@@ -59,6 +59,7 @@ async def blank(tx: Transaction, server_id: int, line_ids: Collection[int], *, p
     among = "IN (SELECT value FROM json_each(:lines))"
     statements = [
         f"DELETE FROM paintings WHERE NOT :posts_too AND line_id {among}",
+        f"DELETE FROM document_entries WHERE id IN (SELECT entry_id FROM document_sources WHERE line_id {among})",
         # A GM's edit or pin has made these independent of their reading.
         f"""DELETE FROM memories WHERE server_id = :server AND (reading_id IS NULL OR pinned)
             AND EXISTS (SELECT 1 FROM json_each(source_ids) WHERE value {among})""",

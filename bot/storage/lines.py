@@ -7,7 +7,7 @@ from typing import Any
 from bot.domain.line import GAME_MASTER, Audience, Kind, Offer
 from bot.domain.salon import Salon
 
-from . import audiences, confidences, flags, held, rolls, state, turns
+from . import audiences, confidences, documents, flags, held, rolls, state, turns
 from .database import Transaction
 
 
@@ -63,6 +63,7 @@ async def revise(tx: Transaction, line_id: int, text: str, turn_id: int | None) 
     keep = """INSERT INTO versions (server_id, line_id, text, turn_id) SELECT server_id, id, text, turn_id FROM lines l
         WHERE id = ? AND NOT EXISTS (SELECT 1 FROM versions WHERE line_id = l.id AND text = l.text)"""
     await tx.run(keep, (line_id,))
+    await documents.excuse_typo(tx, line_id, text)
     await tx.update("lines", line_id, text=text, turn_id=turn_id)
     await tx.run(keep, (line_id,))
 
@@ -70,6 +71,7 @@ async def revise(tx: Transaction, line_id: int, text: str, turn_id: int | None) 
 async def overwrite(tx: Transaction, line_id: int, text: str, **details: Any) -> None:
     """Change a line so that nothing keeps what it said before."""
     if await tx.rows("SELECT 1 FROM lines WHERE id = ? AND text NOT IN ('', ?) AND kind != 'notice'", (line_id, text)):
+        await documents.excuse_typo(tx, line_id, text)
         await held.drop_resting_on(tx, line_id)
         await turns.forget_prompts_since(tx, line_id)
     await tx.update("lines", line_id, text=text, **{"pictures": 0} | details)

@@ -71,7 +71,8 @@ async def test_the_prefix_is_steady_and_the_window_moves_in_steps(house):
         await scene.say(KIT, f"Line {number}.")
 
     requests = [call.request.messages for call in scene.model.voice_calls()]
-    assert len({messages[0].text for messages in requests}) == 1
+    first, later = dict.fromkeys(messages[0].text for messages in requests)
+    assert later.startswith(first) and '"search"' in later.removeprefix(first), "once there is a past to search"
     kept = [now[: len(before) - 1] == before[:-1] for before, now in pairwise(map(texts, requests))]
     assert 1 <= kept.count(False) <= 3
     own_lines = [sum(message.role == "assistant" for message in messages) for messages in requests[WINDOW // 2 :]]

@@ -1,6 +1,7 @@
 """What a tool is, and what it has to work with."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from bot.domain.asides import defuse
@@ -76,6 +77,13 @@ class Bench:
     def is_asked_for(self, name: str) -> bool:
         """A GM wants this tool here, whether or not it seems to have anything to work on."""
         return self.by_hand is not None or self.brief.salon.tool_switches.get(name, False)
+
+    @cached_property
+    def talk(self) -> str:
+        """What is being spoken of, in lower case, for tools that are offered only when it calls for them."""
+        brief, salon = self.brief, self.brief.salon
+        told = [salon.scenario, salon.campaign.instructions, *(each.text for each in brief.informs)]
+        return "\n".join([*told, *(line.text for line in brief.lines)]).lower()
 
     @property
     def reading_room(self) -> int:
