@@ -11,12 +11,14 @@ from bot.discord_io.visits import Visit, needs
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.salon import Place, Salon, State
 from bot.scenes import sequels
+from bot.scenes.backstory import MOST_MERGED
 from bot.scenes.host import listed, plain
 from bot.scenes.roles import Role
 from bot.scenes.sequels import Readers
 
 _NEW_READERS = (
-    "\n⚠️ The two channels do not have the same readers. The cast may repeat what it heard, though `/recap` will not."
+    "\n⚠️ The scene may have readers who could not read its source. The cast may repeat what it heard there, "
+    "though `/recap` will not."
 )
 
 
@@ -72,7 +74,10 @@ async def merge(interaction: Interaction, source: ChannelId) -> None:
     other = await sequels.to_merge(visit.house.db, visit.salon, source)
     names = [plain(seat.character.name) for seat in sequels.newcomers(visit.salon, other)]
     brings = f", and brings {listed(names)}" * bool(names)
-    text = f"The scene in <#{source}> joins this one{brings}. Each character knows only what it witnessed of either."
+    text = f"The scene in <#{source}> joins this one for good{brings}. Each character knows only what it witnessed."
+    if crowded := await sequels.crowded_out(visit.house.db, visit.salon, other):
+        text += f"\nThe cast is told of the last {MOST_MERGED} scenes merged, so that from "
+        text += f"{listed(f'<#{each.place.channel_id}>' for each in crowded)} will be left to memory and recall."
     compared = _compared(await channels.locate(interaction.client, other.place), channels.salon_channel(interaction))
     buttons = [controls.button("Merge", _merge.id(visit.salon.id, source, "keep"), discord.ButtonStyle.primary)]
     if other.state != State.CLOSED:
@@ -115,7 +120,11 @@ def _compared(source: Channel, target: Channel) -> Readers:
         if isinstance(wider, discord.Thread) and wider.is_private():
             return False
         one, two = channels.parent_of(wider), channels.parent_of(other)
-        return bool(one and two and channels.readers_of(one) == channels.readers_of(two))
+        if not (one and two):
+            return False
+        shuts_none_out = all(may for _, may in channels.readers_of(one))
+        is_open = shuts_none_out and one.permissions_for(one.guild.default_role).view_channel
+        return is_open or channels.readers_of(one) == channels.readers_of(two)
 
     return Readers(none_new=covers(source, target), none_left_out=covers(target, source))
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from .base import Noun
 from .errors import SoireeError
+from .narration import Passage, narrated
+from .template import FREE, Template
 
 HOUR, DAY = 60, 24 * 60
 LONGEST_DATE = 80
@@ -22,16 +24,19 @@ _PART = f"(?P<part>{'|'.join(_PARTS)})"
 _SPAN = rf"(?:(?P<count>[0-9]{{1,4}}|{'|'.join(_COUNTS)}) ?)?(?P<unit>{'|'.join(_UNITS)})(?P<plural>s)?"
 # Only at a sentence's start, and not months or years, so that plans and memories are seldom taken for time passing.
 _SKIPS = [
-    re.compile(rf"(?:^|[.!?…\n*_]|\(\(!)[ *_]{{0,4}}{words}\b", re.IGNORECASE)
+    re.compile(rf"(?:^|[.!?…\n*_])[ *_]{{0,4}}{words}\b", re.IGNORECASE)
     for words in (
         rf"(?:about |some |nearly )?{_SPAN}(?<!month)(?<!months)(?<!year)(?<!years) "
         r"(?:later|pass|passes|passed|go by|goes by|went by)",
         rf"(?:early )?the (?P<tomorrow>next|following) (?:day|{_PART})(?!,? (?:is|will|would|\w+(?:['’]ll| will))\b)",
         rf"(?:later )?that {_PART}(?=,)",
-        rf"{_PART} (?:falls|fell|breaks|broke|comes|came)",
+        rf"{_PART} (?:falls|fell|breaks|broke|comes|came)(?! (?:early|late|fast|quickly|soon)\b)",
     )
 ]
-_SPOKEN = re.compile(r'"[^"]*"|“[^“”]*”|«[^«»]*»')
+_REST = re.compile(r"[^.!?…\n]{0,300}\??")
+_PLAN = re.compile(r"\?|['’]ll\b|\b(?:will|won['’]t|shall|should|let['’]s)\b", re.IGNORECASE)
+_PERSONAL = re.compile(r"\b(?:I|we|you|my|our|your)\b", re.IGNORECASE)
+_PAST = re.compile(r"\b(?:\w{2,20}ed|was|were|had|came|went|left|ran|fell|found|took|got|said|saw)\b")
 _HOUR_OF_DAY = re.compile(
     rf"(?:^|[ ,]+)(?:at |in the )?(?:{_PART}|(?P<hour>[0-9]{{1,2}})(?::(?P<minute>[0-9]{{2}})|(?= ?[ap]m))"
     r"(?: ?(?P<half>[ap])m)?)$",
@@ -71,11 +76,21 @@ class Moment(Noun):
 
 
 @lru_cache(maxsize=4096)
-def skip_in(text: str) -> Skip | None:
-    """The first that a line narrates. What is said in quotation marks moves nothing."""
-    narration = _SPOKEN.sub(".", text)
-    found = [match for pattern in _SKIPS if (match := pattern.search(narration))]
-    return _skip(min(found, key=re.Match.start)) if found else None
+def skip_in(text: str, template: Template = FREE) -> Skip | None:
+    """The first that a line narrates. Speech moves nothing."""
+    for passage in narrated(text, template):
+        found = (match for pattern in _SKIPS for match in pattern.finditer(passage.text))
+        if told := [match for match in found if not _is_talk(passage, match)]:
+            return _skip(min(told, key=re.Match.start))
+    return None
+
+
+def _is_talk(passage: Passage, match: re.Match[str]) -> bool:
+    """Unmarked words may be speech: a question, a plan, or someone's tale of their own past."""
+    if passage.is_marked or not (rest := _REST.match(passage.text, match.end())):
+        return False
+    before = passage.text[max(match.start() - 300, 0) : match.start() + 1].rpartition("\n")[2]
+    return bool(_PLAN.search(rest[0]) or (_PERSONAL.search(before) and _PAST.search(match[0] + rest[0])))
 
 
 def _skip(match: re.Match[str]) -> Skip:

@@ -7,13 +7,13 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import TABLE, Kind, Offer
 from bot.domain.people import Person
 from bot.domain.salon import Pace, Salon, State
-from bot.storage import dispatches, players, reminders, salons, views
+from bot.storage import dispatches, players, reminders, salons
 from bot.storage.database import Reader
 from bot.storage.reminders import Reminder
 from bot.turns.floor import awaited
 
-from . import conductor, cues, host, roles
-from .delivery import Undeliverable
+from . import backstory, conductor, cues, host, roles
+from .delivery import Obstacle, Undeliverable
 from .house import House
 
 DEFAULT_HOURS, MOST_HOURS = 24, 14 * 24
@@ -49,8 +49,18 @@ async def overview(house: House, person: Person) -> list[tuple[Salon, datetime |
     return [
         (salon, await _waiting_since(house.db, salon, person.account_id), hours.get(salon.id))
         for salon in found.values()
-        if salon.state != State.CLOSED
+        if salon.state != State.CLOSED and await _can_read(house, person, salon)
     ]
+
+
+async def _can_read(house: House, person: Person, salon: Salon) -> bool:
+    """A scene may have gone on where they cannot follow. One that the bot cannot view waits for nobody."""
+    try:
+        return await house.delivery.can_read(person.account_id, salon.place)
+    except Undeliverable as error:
+        if error.obstacle == Obstacle.PASSING:
+            raise
+        return False
 
 
 async def remind(house: House) -> None:
@@ -107,7 +117,7 @@ async def _waiting_since(db: Reader, salon: Salon, account_id: int) -> datetime 
         return None
     if salon.pending.dispatches and any(each.asked_id is None for each in await dispatches.of_salon(db, salon.id)):
         return None
-    said = [line for line in await views.latest(db, TABLE, salon.id, LOOKED_BACK) if not line.is_movement]
+    said = [line for line in await backstory.latest(db, TABLE, salon, LOOKED_BACK) if not line.is_movement]
     if salon.pace == Pace.ROUND and salon.floor.roster:
         replies = [line for line in said if line.kind == Kind.CHARACTER] or said[:1]
         return replies[-1].said_at if replies and account_id in awaited(salon.floor) else None

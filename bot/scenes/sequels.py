@@ -7,16 +7,14 @@ from bot.domain.errors import SoireeError
 from bot.domain.people import Person
 from bot.domain.salon import MAX_SEATS, Salon, Seat, State
 from bot.domain.source import Source
-from bot.storage import held, salons, sequels, turns, wardrobe
+from bot.storage import flags, held, salons, sequels, turns, wardrobe
 from bot.storage.database import Reader, Transaction
 from bot.turns import floor as floors
 
 from . import conductor, host, running, story_clock, story_time
+from .backstory import MOST_MERGED
 from .campaigns import Room
 from .house import House
-
-MOST_PARTS, MOST_MERGED = 4, 3
-"""Each costs every turn a read. Older ones are left to memory and recall."""
 
 
 class Readers(NamedTuple):
@@ -52,10 +50,11 @@ async def go_on(house: House, salon: Salon, gm: Person, room: Room, readers: Rea
         through = await sequels.newest_line(tx)
         await sequels.hand_on(tx, old.id, new.id)
         await _bring(tx, old, new, old.cast)
-        await salons.change(tx, new.id, floor=floors.rest(old.floor).but(heard_through=through).model_dump_json())
-        earlier = (each.model_copy(update={"shared": each.shared and readers.none_new}) for each in old.sources)
+        # Among other readers, a round could wait for someone who is not there.
+        floor = floors.rest(old.floor) if all(readers) else floors.start_afresh(old.floor)
+        await salons.change(tx, new.id, floor=floor.but(heard_through=through).model_dump_json())
         source = Source(salon_id=old.id, through=through, merged=False, shared=readers.none_new)
-        await _link(tx, new, [*earlier, source])
+        await sequels.set_sources(tx, new.id, [*_brought(old.sources, readers), source])
         await salons.change(tx, old.id, state=State.CLOSED)
         await turns.drop_cues(tx, old.id)
 
@@ -69,7 +68,7 @@ async def go_on(house: House, salon: Salon, gm: Person, room: Room, readers: Rea
         await host.notice(house, tx, new.id, text + " It is still paused." * (old.state == State.PAUSED))
         told = await host.disclose(house, tx, old.campaign.id)
         if moment := await story_time.now(tx, old):
-            await story_clock.announce(house, tx, new.id, gm, moment)
+            await story_clock.announce(house, tx, new.id, gm, moment, carried=True)
     house.salon_ids.pop(old.place.channel_id, None)
     house.salon_ids[new.place.channel_id] = new.id
     await conductor.proceed(house, *{old.id, new.id, *told})
@@ -89,8 +88,7 @@ async def merge(house: House, salon: Salon, channel_id: int, readers: Readers, *
         other = await to_merge(tx, salon, channel_id)
         if close := close and other.state != State.CLOSED:
             await _check_nothing_waits(tx, other)
-        source = Source(salon_id=other.id, through=await sequels.newest_line(tx), merged=True, shared=readers.none_new)
-        await _link(tx, salon, [*(each for each in salon.sources if each.salon_id != other.id), source])
+        await sequels.set_sources(tx, salon.id, await _joined(tx, salon, other, readers))
         arriving = newcomers(salon, other)
         await _bring(tx, other, salon, (seat.model_copy(update={"narrates": False}) for seat in arriving))
         names = host.listed(seat.character.name for seat in arriving)
@@ -104,6 +102,13 @@ async def merge(house: House, salon: Salon, channel_id: int, readers: Readers, *
     if close:
         await running.close(house, other)
     await conductor.proceed(house, *{salon.id, other.id, *told})
+
+
+async def crowded_out(db: Reader, salon: Salon, other: Salon) -> list[Salon]:
+    """The merged scenes that one of the two tells the cast of, and the two together would not."""
+    merged = [each.salon_id for each in await _joined(db, salon, other, Readers(True, True)) if each.merged]
+    told = [[each.salon_id for each in scene.sources if each.merged][-MOST_MERGED:] for scene in (salon, other)]
+    return [await salons.get(db, each) for each in merged[:-MOST_MERGED] if any(each in ids for ids in told)]
 
 
 def newcomers(salon: Salon, other: Salon) -> list[Seat]:
@@ -136,6 +141,8 @@ async def _check_nothing_waits(db: Reader, salon: Salon) -> None:
         raise SoireeError(f"A whisper or question in {where} has yet to be answered. Try again once it has been.")
     if await held.of_salon(db, salon.id):
         raise SoireeError(f"A reply in {where} is held. Post or drop it with `/line held` there first.")
+    if await flags.open_in(db, salon.id, private_too=True):
+        raise SoireeError(f"A line in {where} is reported or flagged. Decide with `/moderate review` there first.")
 
 
 async def _bring(tx: Transaction, old: Salon, new: Salon, seats: Iterable[Seat]) -> None:
@@ -146,6 +153,18 @@ async def _bring(tx: Transaction, old: Salon, new: Salon, seats: Iterable[Seat])
             await wardrobe.add(tx, new, seat.character.id, dressing.worn)
 
 
-async def _link(tx: Transaction, salon: Salon, sources: list[Source]) -> None:
-    parts, merged = ([each for each in sources if each.merged == kind] for kind in (False, True))
-    await sequels.set_sources(tx, salon.id, (*parts[-MOST_PARTS:], *merged[-MOST_MERGED:]))
+def _brought(sources: Iterable[Source], readers: Readers) -> list[Source]:
+    return [each.model_copy(update={"shared": each.shared and readers.none_new}) for each in sources]
+
+
+async def _joined(db: Reader, salon: Salon, other: Salon, readers: Readers) -> list[Source]:
+    """With all that the other had taken in. Each is there once, and none that either scene tells as its own."""
+    own = {salon.id, *(each.salon_id for each in (*salon.sources, *other.sources) if not each.merged)}
+    source = Source(salon_id=other.id, through=await sequels.newest_line(db), merged=True, shared=readers.none_new)
+    found = sorted((*_brought(other.sources, readers), *salon.sources, source), key=_age)
+    merged = {each.salon_id: each for each in found if each.merged and each.salon_id not in own}
+    return [*(each for each in salon.sources if not each.merged), *sorted(merged.values(), key=_age)]
+
+
+def _age(source: Source) -> int:
+    return source.through

@@ -36,9 +36,13 @@ async def advance(house: House, salon: Salon, gm: Person, typed: str) -> Moment:
     return moment
 
 
-async def announce(house: House, tx: Transaction, salon_id: int, gm: Person, moment: Moment) -> None:
-    """As a line of the story, so that the cast sees when it changed, and a rewind takes it back."""
-    details = {"way": Way.ANNOUNCEMENT, "account_id": gm.account_id}
+async def announce(
+    house: House, tx: Transaction, salon_id: int, gm: Person, moment: Moment, *, carried: bool = False
+) -> None:
+    """As a line of the story, so that the cast sees when it changed, and a rewind takes it back.
+
+    The time that is `carried` from an earlier Salon is told like an arrival, which a rewind leaves."""
+    details = {"way": Way.ALOUD if carried else Way.ANNOUNCEMENT, "account_id": gm.account_id}
     line_id = await lines.add(tx, salon_id, Kind.HOST, HOST, f"It is now {moment}.", house.clock(), **details)
     assert line_id, "only a player's message can be a line already"
     await ticks.add_setting(tx, line_id, moment)

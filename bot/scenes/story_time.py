@@ -6,6 +6,7 @@ from datetime import timedelta
 from bot.domain.line import TABLE, Kind, Line, Way
 from bot.domain.salon import Salon
 from bot.domain.story_time import Moment, Skip, skip_in
+from bot.domain.template import FREE
 from bot.storage import ticks, views
 from bot.storage.database import Database, Reader
 
@@ -26,7 +27,7 @@ async def for_turn(db: Database, salon: Salon, through: int) -> Moment | None:
         async with db.transaction() as tx:
             # Once more, since one may have been edited meanwhile.
             if lines := await _unfiled(tx, salon, unfiled[-1].id):
-                await ticks.add(tx, salon.id, (line.id for line in lines if _skip_of(line)), lines[-1].id)
+                await ticks.add(tx, salon.id, (line.id for line in lines if _skip_of(salon, line)), lines[-1].id)
     return moment
 
 
@@ -36,25 +37,26 @@ async def _read(db: Reader, salon: Salon, through: int) -> tuple[Moment | None, 
     set_at, moment, filed = setting
     unfiled = await _unfiled(db, salon, through)
     later = {line.id: line for line in (*filed, *unfiled) if line.id > set_at}
-    return _moved(moment, (later[line_id] for line_id in sorted(later))), unfiled
+    return _moved(salon, moment, (later[line_id] for line_id in sorted(later))), unfiled
 
 
 async def _unfiled(db: Reader, salon: Salon, through: int) -> list[Line]:
     return await views.latest(db, TABLE, salon.id, MOST_READ, after=salon.clocked_through or 0, through=through)
 
 
-def _skip_of(line: Line) -> Skip | None:
-    return skip_in(line.text) if line.way in (Way.ALOUD, Way.ANNOUNCEMENT) and not line.is_movement else None
+def _skip_of(salon: Salon, line: Line) -> Skip | None:
+    if line.way not in (Way.ALOUD, Way.ANNOUNCEMENT) or line.is_movement:
+        return None
+    return skip_in(line.text, salon.template if line.way == Way.ALOUD else FREE)
 
 
-def _moved(moment: Moment, lines: Iterable[Line]) -> Moment:
-    last: Line | None = None
+def _moved(salon: Salon, moment: Moment, lines: Iterable[Line]) -> Moment:
+    last: dict[Skip, Line] = {}
     for line in lines:
-        if (skip := _skip_of(line)) and not (last and _echoes(line, last)):
-            moment, last = moment.after(skip), line
+        if (skip := _skip_of(salon, line)) and not (skip in last and _answers(line, last[skip])):
+            moment, last = moment.after(skip), {skip: line}
     return moment
 
 
-def _echoes(line: Line, last: Line) -> bool:
-    answers = line.kind != Kind.HOST and line.speaker != last.speaker and line.said_at - last.said_at < ECHO
-    return answers and _skip_of(line) == _skip_of(last)
+def _answers(line: Line, last: Line) -> bool:
+    return line.kind != Kind.HOST and line.speaker != last.speaker and line.said_at - last.said_at < ECHO

@@ -1,13 +1,15 @@
 """What a Salon hands on when its scene goes on in another."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from bot.domain.line import Viewer
 from bot.domain.source import Source
 
 from .database import Reader, Transaction
+from .views import MAY_SEE, eyes
 
-_SETTINGS = """state, pace, length, chain_cap, scenario, begun, safeguards, template, mature, has_proxies,
+_SETTINGS = """state, pace, length, chain_cap, scenario, greeting, begun, safeguards, template, mature, has_proxies,
     feed_channel_id, dice, tool_switches, lantern"""
 
 
@@ -22,6 +24,16 @@ async def last_in(db: Reader, campaign_id: int, channel_id: int, but: int) -> in
     return int(salon_id) if salon_id else None
 
 
+async def witnessed(db: Reader, viewer: Viewer, salon_ids: Sequence[int]) -> list[int]:
+    """Those in which the viewer belongs to some audience, in the opposite order."""
+    rows = await db.rows(
+        f"""SELECT s.value FROM json_each(:salons) s
+        WHERE EXISTS (SELECT 1 FROM audiences a WHERE a.salon_id = s.value AND {MAY_SEE}) ORDER BY s.key DESC""",
+        eyes(viewer) | {"salons": json.dumps(salon_ids)},
+    )
+    return [row[0] for row in rows]
+
+
 async def hand_on(tx: Transaction, old_id: int, new_id: int) -> None:
     """Its settings, and what was attached to it. Nothing here grows with the story."""
     for statement in (
@@ -29,6 +41,7 @@ async def hand_on(tx: Transaction, old_id: int, new_id: int) -> None:
         "UPDATE lore SET owner_id = :new WHERE scope = 'salon' AND owner_id = :old",
         """UPDATE state_changes SET owner_id = :new WHERE tier = 'scene' AND owner_id = :old
             AND (server_id, campaign_id) = (SELECT server_id, campaign_id FROM salons WHERE id = :old)""",
+        "UPDATE lore_timers SET salon_id = :new WHERE salon_id = :old",
         "UPDATE reminders SET salon_id = :new, sent_after = NULL WHERE salon_id = :old",
     ):
         await tx.run(statement, {"old": old_id, "new": new_id})

@@ -6,12 +6,14 @@ import pytest
 
 from bot.domain.line import Viewer
 from bot.domain.salon import Place
+from bot.llm.profiles import Profile
 from bot.scenes import backstory, privacy, sequels
 from bot.scenes.campaigns import Room
 from bot.scenes.sequels import Readers
 from bot.storage import salons
 from tests.storage.test_indexes import MOST_STEPS, Counting, lengthen
 from tests.support import courier
+from tests.support.model import png
 from tests.support.scene import GM, KIT, Scene, house_at
 from tests.support.staff import chatter, leave_unattended, tell_tale_of_lines
 
@@ -86,6 +88,7 @@ async def test_continuing_takes_the_table_along_and_closes_the_old_salon(party):
     await party.run(party.gm, "clock set", to="Day 2, dusk")
     await party.run(party.gm, "salon narrator", character="Bram")
     await party.run(party.kit, "reminders on")
+    await party.prompt("Mira")
 
     await go_on(party)
     await party.restart()
@@ -111,6 +114,139 @@ async def test_a_scene_can_go_on_twice_and_back_to_where_it_began(party):
     assert party.model.voice_calls("Mira")[-1].text.endswith(told[told.index("The key is red.") :])
 
 
+async def test_no_part_is_lost_however_often_it_goes_on(party):
+    party.model.staff = tell_tale_of_lines
+    await party.say(party.kit, "I bring #rope.")
+    await chatter(party.house, party.house.salon_ids[party.channel.id], 60, party.lou.id, "Lou")
+    here = party.channel
+    for day in range(6):
+        party.there = party.thread(f"day {day}")
+        await go_on(party, party.there, here)
+        here = party.there
+
+    told = await prompt(party, "Mira")
+
+    assert "They spoke of #rope." in told and told.count("Rain falls.") >= 24
+    assert "#rope" in await party.run(party.lou, "recap", channel=here)
+
+
+async def test_a_merge_brings_what_the_source_had_taken_in_and_says_what_no_longer_fits(party):
+    await merge(party)
+    await party.open("Mira", channel=(roof := party.thread("roof")))
+
+    async def asking(source):
+        return await party.run(party.gm, "salon merge", source=source, channel=roof)
+
+    await (await asking(party.there)).click("Merge")
+    assert "The key is red." in await party.run(party.lou, "recap", channel=roof)
+    warned = []
+    for name in ("attic", "yard"):
+        await party.open("Nell", channel=(thread := party.thread(name)))
+        answer = await asking(thread)
+        warned.append(f"{party.channel.mention} will be left to memory" in answer)
+        await answer.click("Merge")
+
+    assert warned == [False, True]
+    assert "I am the dauphin." in await party.run(party.gm, "whispers show", channel=roof)
+
+
+async def test_a_scene_that_was_merged_and_then_went_on_is_told_once(party):
+    await merge(party)
+    await go_on(party, roof := party.thread("roof"))
+
+    await (await party.run(party.gm, "salon merge", source=roof, channel=party.there)).click("Merge")
+
+    assert (await party.run(party.lou, "recap", channel=party.there)).text.count("The key is red.") == 1
+
+
+@pytest.mark.parametrize("travel", [go_on, merge])
+async def test_the_game_master_reads_the_secrets_that_travelled(party, travel):
+    await travel(party)
+    if travel is merge:
+        await party.run(party.kit, "whisper", to="Mira", text="This came afterwards.")
+
+    shown = await party.run(party.gm, "whispers show", channel=party.there)
+
+    assert "I am the dauphin." in shown and "afterwards" not in shown
+
+
+async def test_rewinding_stops_at_the_move_and_leaves_the_clock(party):
+    await party.run(party.gm, "clock set", to="Day 2, dusk")
+    await go_on(party)
+    await party.say(party.kit, "An hour passes.", channel=party.there)
+
+    await (await party.run(party.gm, "salon rewind", lines=5, channel=party.there)).click("Undo 1")
+
+    told = await prompt(party, "Mira")
+    assert "In the story it is Day 2, 18:00" in told and "The key is red." in told
+
+
+async def test_a_line_from_before_a_merge_is_said_anew_without_it(party):
+    await party.run(party.gm, "salon seat", character="Bram", status="absent")
+    await party.open("Mira", channel=party.there)
+    await prompt(party, "Mira")
+    await (await party.run(party.gm, "salon merge", source=party.channel, channel=party.there)).click("Merge")
+
+    for knows in (False, True):
+        await party.run(party.gm, "line regenerate", channel=party.there)
+        assert ("What happened elsewhere" in party.model.voice_calls("Mira")[-1].text) == knows
+        await prompt(party, "Mira")
+
+
+@pytest.mark.parametrize("travel", [go_on, merge])
+async def test_a_courier_starts_over_once_and_then_has_deltas(party, travel):
+    async def is_whole(channel):
+        await party.run(party.gm, "nudge", character="Mira", channel=channel)
+        [waiting] = courier.with_button(party, "Get packet", channel)
+        packet = await courier.text_of(await courier.press(party, "Get packet", message=waiting))
+        await courier.send(await courier.press(party, "Paste reply", message=waiting), "Quite.")
+        return "# You: Mira" in packet and "I am the dauphin." in packet
+
+    if travel is merge:
+        await party.open("Mira", channel=party.there)
+    before = party.there if travel is merge else party.channel
+    await party.run(party.gm, "salon seat", character="Mira", profile="courier", channel=before)
+    await is_whole(before)
+
+    await travel(party)
+
+    assert [await is_whole(party.there) for _ in range(2)] == [True, False]
+
+
+async def test_a_picture_from_before_the_move_is_still_seen(party):
+    party.profiles = [Profile(name="default", model="scripted", vision=True)]
+    await party.restart()
+    await party.say(party.kit, "My map.", attachments=[("map.png", png())])
+
+    await go_on(party)
+    await prompt(party, "Mira")
+
+    assert any(message.images for message in party.model.voice_calls("Mira")[-1].request.messages)
+
+
+async def test_a_smaller_room_keeps_the_recap_and_waits_for_nobody_outside(party):
+    await party.run(party.gm, "salon settings", pace="by round")
+    for player in (party.kit, party.lou, party.kit):
+        await party.say(player, "I creep on.")
+    party.there = party.guild.create_text_channel("study")
+    await party.permit(party.lou, channel=party.there, view_channel=False)
+
+    asking = await party.run(party.gm, "salon continue", to=party.there)
+    await asking.click("Continue there")
+    await party.say(party.kit, "I shut the door.", channel=party.there)
+
+    assert "⚠️" not in asking and party.there.mention not in party.notices()
+    assert "I creep on." in await party.run(party.kit, "recap", channel=party.there)
+    assert party.lines(party.there)
+    assert party.there.mention not in await party.run(party.lou, "reminders list")
+
+
+async def test_a_report_is_not_left_behind_in_a_closed_salon(party):
+    await party.run(party.lou, "report", message=party.said.jump_url)
+
+    assert "/moderate review" in await party.run(party.gm, "salon continue", to=party.there)
+
+
 async def test_other_readers_get_a_warning_and_no_recap_or_link(party):
     await party.permit(party.lou, view_channel=False)
     party.there = party.guild.create_text_channel("square")
@@ -118,7 +254,7 @@ async def test_other_readers_get_a_warning_and_no_recap_or_link(party):
     asking = await party.run(party.gm, "salon continue", to=party.there)
     await asking.click("Continue there")
 
-    assert "do not have the same readers" in asking
+    assert "may have readers" in asking
     assert "key is red" not in await party.run(party.lou, "recap", channel=party.there)
     assert party.channel.mention not in party.notices(party.there)
     assert "The key is red." in await prompt(party, "Mira")
@@ -134,6 +270,14 @@ async def test_state_and_dice_rules_travel_and_players_are_still_in_reach(party)
     assert "torches" in await party.run(party.gm, "state show", channel=party.there)
     assert "game masters" in await party.run(party.gm, "dice settings", channel=party.there)
     assert "Mind the step." in await party.run(party.kit, "inbox")
+
+
+async def test_a_talk_by_dm_follows_the_scene(party):
+    await go_on(party)
+
+    await party.kit.send_dm("And my uncle knows.")
+
+    assert "And my uncle knows." in await prompt(party, "Mira")
 
 
 async def test_a_pause_travels(party):

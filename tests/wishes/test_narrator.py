@@ -2,6 +2,8 @@ import pytest
 
 from bot.storage import lines
 from tests.support import courier
+from tests.support.confidences import written_call
+from tests.support.lantern import light
 from tests.support.staff import chatter, tell_tale
 
 SECRET = "I poisoned the admiral's claret with foxglove."
@@ -81,6 +83,45 @@ async def test_nor_whisper_one_of_its_own_accord(party):
 
     assert "foxglove" not in await party.run(party.lou, "inbox")
     assert party.lines()[-1] == ("Fate", "The wind falls.")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        written_call("write_document", path="notes", text=BLURTED),
+        written_call("game_state", key="note", value=BLURTED),
+        written_call("game_state", key=BLURTED.rstrip("."), value="1"),
+        written_call("roll", dice="1d20", why=BLURTED),
+        written_call("roll", dice="1d20", why=BLURTED, whisper_to="Lou"),
+        written_call("roll", dice=f"1d20 [{BLURTED}]"),
+        written_call("show_picture", subject=BLURTED),
+    ],
+)
+async def test_no_tool_carries_off_what_it_overheard(party, call):
+    await light(party)
+    await party.run(party.gm, "state set", key="torches", value="3")
+    await party.run(party.gm, "salon scenario", text="A game of dice.")
+    party.model.says(f"The wind rises. {call}")
+
+    await party.prompt("Fate")
+    await party.run(party.gm, "salon narrator", character="Fate", off=True)
+
+    kept = await party.house.db.rows(
+        """SELECT text FROM lines WHERE text != ? UNION ALL SELECT text FROM document_entries
+        UNION ALL SELECT path || value FROM state_changes""",
+        (SECRET,),
+    )
+    assert party.lines()[-1][0] == "Fate"
+    assert "foxglove" not in str([*party.model.painted, *(text for (text,) in kept)])
+
+
+async def test_it_is_guarded_after_the_scene_has_moved(party):
+    cellar = party.thread("cellar")
+    await (await party.run(party.gm, "salon continue", to=cellar)).click("Continue there")
+    party.model.says(BLURTED, "The wind falls.")
+
+    assert SECRET in await party.prompt("Fate", channel=cellar)
+    assert party.lines(cellar) == [("Fate", "The wind falls.")]
 
 
 async def test_what_it_overheard_reaches_no_memory_no_other_salon_and_no_later_seat(party):

@@ -28,6 +28,19 @@ def after(start, text):
         ("Harvest Eve, dusk", "A day later it rains.", "1 day after Harvest Eve, 18:00"),
         ("noon", '"We ran. Two days later, he died," she says.', "Day 1, 12:00"),
         ("noon", "Meet me two hours later than planned.", "Day 1, 12:00"),
+        ("noon", "We ran. Two days later, he died.", "Day 1, 12:00"),
+        ("noon", "I sit down. Two hours later, I wake.", "Day 1, 14:00"),
+        ("noon", "The rain went on. Two hours later, it stopped.", "Day 1, 14:00"),
+        ("noon", '"Wait," I said. Two hours later, she came.', "Day 1, 14:00"),
+        ("noon", "*She looks away.* The ship sank. Two days later, he died.", "Day 1, 12:00"),
+        ("noon", "So be it. *I sat down. Two hours later, I stood.*", "Day 1, 14:00"),
+        ("noon", "It is *very* cold. An hour passes.", "Day 1, 13:00"),
+        ("noon", "‘It sank. Two days later, he died,’ she says.", "Day 1, 12:00"),
+        ("noon", "— It sank. Two days later, he died.", "Day 1, 12:00"),
+        ("noon", '"It sank. Two days later, he died.', "Day 1, 12:00"),
+        ("noon", "Two days later? That is too late.", "Day 1, 12:00"),
+        ("noon", "Two hours later, at the mill, we'll meet.", "Day 1, 12:00"),
+        ("noon", "Night falls early here.", "Day 1, 12:00"),
         ("noon", "The next day will be hard.", "Day 1, 12:00"),
         ("noon", "I left home. Ten years later I came back.", "Day 1, 12:00"),
     ],
@@ -107,6 +120,25 @@ async def test_a_rewind_takes_a_setting_back(party):
     await (await party.run(party.gm, "salon rewind")).click("Undo 1")
 
     assert "Day 3, 21:00" in await shown(party)
+
+
+async def test_with_its_only_setting_undone_there_is_no_clock(party):
+    await (await party.run(party.gm, "salon rewind")).click("Undo 1")
+    party.model.staff = {"summary": "It rained.", "time": "teatime"}
+    await chatter(party.house, party.house.salon_ids[party.channel.id], 24)
+    await party.house.workers.idle()
+
+    assert "teatime" in await shown(party)
+
+
+async def test_where_speech_goes_unmarked_only_actions_move_it(party):
+    await party.run(party.gm, "template set", template="Quilltap RP")
+
+    await party.say(party.kit, "Two days later, he died.")
+    await party.say(party.kit, "Well. [An hour passes.]")
+    await party.run(party.gm, "announce", text="Ten minutes later, a bell rings.")
+
+    assert "Day 3, 22:10" in await shown(party)
 
 
 async def test_correcting_the_scene_sets_it_too(party):

@@ -1,5 +1,6 @@
 """One evening at one table, with the ten things that game masters most often ask for."""
 
+from tests.support.courier import press, with_button
 from tests.support.reminders import hours_pass, pinged
 from tests.support.staff import chatter
 
@@ -114,12 +115,17 @@ async def turns_in_slow_threads(party):
 
 
 async def an_anonymous_x_card(party):
+    await party.run(party.gm, "server safety", only_gms_resume=True)
     await party.run(party.lou, "xcard", topic="drowning")
 
     card = party.notices().splitlines()[-1]
     assert "drowning" in card and party.lou.mention not in card and "Vane" not in card
     assert "is paused" in await party.run(party.kit, "nudge", character="Mira")
     assert "That is for" in await party.run(party.kit, "salon resume")
+    assert "until a game master lifts it" in card
+    assert "That is for a game master" in await party.run(party.moderator, "salon resume")
+    [notice] = with_button(party, "Resume")
+    assert "That is for a game master" in await press(party, "Resume", party.moderator, notice)
     await party.run(party.gm, "salon resume")
     assert "drowning" in await party.prompt("Mira")
 

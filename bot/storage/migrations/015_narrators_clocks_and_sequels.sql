@@ -27,11 +27,13 @@ CREATE TABLE ticks (
 ) WITHOUT ROWID;
 CREATE INDEX clock_settings ON ticks (salon_id, line_id) WHERE moment IS NOT NULL;
 
--- A line's new wording may move the clock where its old one did not.
+-- A line's new wording may move the clock where its old one did not. The clock goes with its last setting.
 CREATE TRIGGER tick_again AFTER UPDATE OF text ON lines
 WHEN new.text != old.text AND new.kind != 'notice' AND NOT new.private
 BEGIN
     DELETE FROM ticks WHERE salon_id = new.salon_id AND line_id = new.id;
+    UPDATE salons SET clocked_through = NULL WHERE id = new.salon_id AND clocked_through IS NOT NULL
+        AND NOT EXISTS (SELECT 1 FROM ticks WHERE salon_id = new.salon_id AND moment IS NOT NULL);
     INSERT INTO ticks (salon_id, line_id, server_id)
     SELECT id, new.id, server_id FROM salons WHERE id = new.salon_id AND clocked_through >= new.id AND new.text != '';
 END;
