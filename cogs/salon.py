@@ -143,6 +143,7 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
     async def resume(self, interaction: Interaction) -> None:
         """Go on after a pause"""
         visit = Visit.of(interaction)
+        roles.check_resumes(visit.person, visit.salon)
         await defer(interaction)
         await channels.reachable(interaction)
         await running.resume(visit.house, visit.salon)

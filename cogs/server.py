@@ -71,6 +71,7 @@ class ServerCommands(commands.GroupCog, name="server", description="Soirée's se
         log="A private channel for flags, reports and what game masters do",
         no_log="Keep no log; flags then go to the game masters by DM",
         concierge="Flag lines, hold them for review, or route mature ones to a profile for them",
+        only_gms_resume="Moderators can still pause a scene, but only its game masters lift a pause or an X-card",
     )
     @app_commands.choices(concierge=suggestions.choices(Mode))
     async def safety(
@@ -79,14 +80,16 @@ class ServerCommands(commands.GroupCog, name="server", description="Soirée's se
         log: discord.TextChannel | None = None,
         no_log: bool = False,
         concierge: str | None = None,
+        only_gms_resume: bool | None = None,
     ) -> None:
-        """Set the moderators' log and the Concierge's mode"""
+        """Set the moderators' log, the Concierge's mode, and who lifts a pause"""
         visit = Visit.of(interaction)
         if log:
             readers.check_log(log)
         await estate.set_safety(
             visit.house, visit.server, log.id if log else 0 if no_log else None, Mode(concierge) if concierge else None
         )
+        await estate.set_rules(visit.house, visit.server.id, only_gms_resume=only_gms_resume)
         await _report(interaction)
 
     @app_commands.command(name="blocked-words", extras=needs(Role.MANAGER))

@@ -35,7 +35,7 @@ async def _answerers(interaction: Interaction, typed: str) -> list[app_commands.
 )
 @app_commands.autocomplete(to=confiding.in_scene, persona=confiding.own_personas)
 async def whisper(interaction: Interaction, to: str, text: Words, persona: str | None = None) -> None:
-    """Say something that only they and the game masters can read"""
+    """Say something that only they, the game masters and any narrator can read"""
     async with confiding.answered_here(interaction) as visit:
         hearers = parties.named(to, await parties.in_scene(visit.house, visit.salon, visit.person))
         await whispers.send(visit.house, visit.salon, visit.person, Way.WHISPER, hearers, text)

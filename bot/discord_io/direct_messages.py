@@ -59,7 +59,7 @@ class DirectMessages(commands.Cog):
         try:
             reply_to = incoming(message).reply_to
             line = await direct.thread_of(house, account_id, reply_to)
-            salon = await salons.get(house.db, line.salon_id)
+            salon = await direct.salon_of(house, line)
             person = await self._player(salon, account_id)
             if reply_to is None:
                 await crossed_wires.check(house, account_id, line, message.created_at)

@@ -11,6 +11,7 @@ from bot.domain.enclave import Enclave
 from bot.domain.errors import SoireeError
 from bot.domain.salon import Salon, State
 from bot.enclaves import orders, status
+from bot.scenes import roles
 from bot.scenes.delivery import Undeliverable
 from bot.scenes.house import House
 from bot.scenes.roles import Role
@@ -104,6 +105,7 @@ async def _pause(interaction: Interaction, salon_id: str) -> None:
 @controls.action("enclave-resume", Role.MODERATOR)
 async def _resume(interaction: Interaction, salon_id: str) -> None:
     visit = await _pressed(interaction, salon_id)
+    roles.check_resumes(visit.person, visit.salon)
     await orders.resume(visit.house, visit.salon)
     await answer(interaction, "Resumed.")
 

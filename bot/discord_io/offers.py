@@ -3,7 +3,7 @@
 import discord
 
 from bot.domain.line import Offer
-from bot.scenes import running
+from bot.scenes import roles, running
 from bot.scenes.roles import Role
 from bot.scenes.safety import boundaries
 
@@ -38,6 +38,7 @@ async def _strike(interaction: Interaction, line_id: str) -> None:
 @controls.action("x-resume", Role.MODERATOR)
 async def _resume(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
+    roles.check_resumes(visit.person, visit.salon)
     await defer(interaction)
     await channels.reachable(interaction)
     await running.resume(visit.house, visit.salon)

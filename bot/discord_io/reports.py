@@ -102,6 +102,7 @@ def _rules(house: House, server: Server) -> list[str]:
         concierge = "reviews each chapter, and flags" if house.profiles.utility else "has no model, and checks nothing"
     return [
         f"Log: {log}. The Concierge {concierge}. Blocked words: {len(rules.blocked_words)}.",
+        f"A pause is lifted by a game master{'' if rules.only_gms_resume else ' or a moderator'}.",
         f"Each player: {rules.daily_answers or 'any number of'} answers a day, {rules.own_characters} own characters"
         f"{', private chats' * rules.chats}{', joins by a click' * rules.join_by_click}.",
         f"Lines are kept for {f'{days} days, and older ones go tonight' if days else 'good'}.",

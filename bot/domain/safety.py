@@ -35,6 +35,7 @@ class Rules(Noun):
 
     log_channel_id: int = 0
     concierge: Mode = Mode.FLAG
+    only_gms_resume: bool = False
     blocked_words: tuple[str, ...] = ()
     daily_answers: int = 0
     """For each player."""

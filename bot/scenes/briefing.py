@@ -38,7 +38,7 @@ async def for_seat(
     if replaced:
         lines = [*lines, *(each for each in await rolls.behind(db, viewer, replaced.id) if each.id > through)]
     accounts = {line.account_id for line in lines if line.kind == Kind.PLAYER and line.account_id}
-    shown = [line.id for line in lines if line.pictures][-MOST_PICTURES:]
+    shown = [line for line in lines if line.pictures][-MOST_PICTURES:]
     others = (each.character.id for each in salon.present if each is not seat)
     recollection, story, personas = await asyncio.gather(
         house.recall.for_turn(salon.campaign.id, character_id, lines, through, names=sheets[character_id].names),
@@ -59,7 +59,7 @@ async def for_seat(
         custom_tools=await roster.of_character(house, salon, character_id, sheets),
         recollection=recollection,
         personas=personas,
-        pictures=await views.pictures(db, viewer, salon.id, shown) if shown else (),
+        pictures=await backstory.pictures(db, viewer, shown) if shown else (),
         local_time=house.clock().astimezone(salon.server.zone) if salon.server.zone_name else None,
         story_time=str(await story_time.for_turn(db, salon, through) or ""),
     )

@@ -60,6 +60,20 @@ def check_carries(person: Person, salon: Salon, character_id: int) -> None:
         )
 
 
+def resumers(salon: Salon) -> str:
+    return "a game master" if _only_gms_resume(salon) else "a game master or moderator"
+
+
+def check_resumes(person: Person, salon: Salon) -> None:
+    if _only_gms_resume(salon):
+        check(Role.CAMPAIGN_GM, person, salon.server, salon)
+
+
+def _only_gms_resume(salon: Salon) -> bool:
+    """A player's chat has none."""
+    return salon.server.rules.only_gms_resume and bool(salon.campaign.gm_ids)
+
+
 def check(role: Role, person: Person, server: Server, salon: Salon | None) -> None:
     match role:
         case Role.ANYONE:

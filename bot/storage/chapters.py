@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.domain.line import Viewer
@@ -142,11 +143,18 @@ UNION ALL SELECT * FROM (
     SELECT NULL, scene, line_id, line_id, 0 FROM scene_corrections k CROSS JOIN lines l ON l.id = k.line_id
     WHERE k.salon_id = :salon AND line_id < :before AND {_SEEN} ORDER BY line_id DESC LIMIT 1)
 ORDER BY 3, 4"""
+# Apart, since a list would slow every ordinary turn.
+_STORY_IN_PARTS = _STORY.replace("salon_id = :salon", "salon_id IN (SELECT value FROM json_each(:salons))")
 
 
-async def story(db: Reader, viewer: Viewer, salon_id: int, *, before: int = LATEST, through: int = LATEST) -> Story:
-    """What a viewer knows of all before a line. A rolled-up chapter that is being rebuilt gives way to its parts."""
-    rows = await db.rows(_STORY, eyes(viewer) | {"salon": salon_id, "before": before, "through": through})
+async def story(
+    db: Reader, viewer: Viewer, salon_id: int, *, before: int = LATEST, through: int = LATEST, after: Sequence[int] = ()
+) -> Story:
+    """What a viewer knows of all before a line. A rolled-up chapter that is being rebuilt gives way to its parts.
+
+    `after` are the Salons that this one continues."""
+    span = {"salon": salon_id, "salons": json.dumps([*after, salon_id]), "before": before, "through": through}
+    rows = await db.rows(_STORY_IN_PARTS if after else _STORY, eyes(viewer) | span)
     return _story(tuple((row[0], row[1], row[4]) for row in rows))
 
 

@@ -3,8 +3,8 @@
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.line import Line, Way
 from bot.domain.people import Person
-from bot.domain.salon import Salon
-from bot.storage import audiences, confidences, lines, missives, players
+from bot.domain.salon import Salon, State
+from bot.storage import audiences, confidences, lines, missives, players, salons
 
 from .. import conductor, host, ooc
 from ..house import House
@@ -22,6 +22,15 @@ async def thread_of(house: House, account_id: int, reply_to: int | None) -> Line
     if line is None or line.way not in (Way.WHISPER, Way.LETTER):
         raise SoireeError("Nothing was sent. Reply to a whisper or a letter, or use `/whisper` in the Salon.")
     return line
+
+
+async def salon_of(house: House, line: Line) -> Salon:
+    """Where its scene is now, if that has been continued."""
+    salon = await salons.get(house.db, line.salon_id)
+    for other in await salons.of_campaign(house.db, salon.campaign.id) if salon.state == State.CLOSED else ():
+        if any(each.salon_id == salon.id and not each.merged for each in other.sources):
+            return other
+    return salon
 
 
 async def carry_on(house: House, salon: Salon, person: Person, line: Line, text: str, dm_id: int) -> str | None:

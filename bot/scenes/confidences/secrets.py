@@ -7,7 +7,7 @@ from bot.domain.salon import Salon
 from bot.domain.turn import TurnState
 from bot.storage import confidences, flags, held, informs, salons, views
 
-from .. import conductor, host, roles
+from .. import backstory, conductor, host, roles
 from ..house import House
 from ..safety import concierge
 from ..speaking import deeds
@@ -16,7 +16,7 @@ from .phrasing import heading
 
 async def transcript(house: House, salon: Salon) -> list[str]:
     """Every private line and inform, in order of time."""
-    said = await confidences.in_salon(house.db, GAME_MASTER, salon.id)
+    said = await backstory.secrets(house.db, salon)
     entries = [(line.said_at, f"{heading(line)}{' (released)' * line.released}: {line.text}") for line in said]
     for inform in await informs.of_salon(house.db, salon.id):
         kind = "standing inform" if inform.standing else "inform"

@@ -10,7 +10,7 @@ from bot.prompting.transcript import harmless
 from bot.storage import campaigns, salons, views
 from bot.storage.database import Transaction
 
-from .. import conductor, cues, host, revisions, running
+from .. import conductor, cues, host, revisions, roles, running
 from ..house import House
 from . import logbook
 
@@ -88,7 +88,7 @@ async def x_card(house: House, salon: Salon, person: Person, typed: str) -> None
         if topic:
             await _keep(tx, salon, person, topic, is_veil=False)
         about = f" The topic to avoid: **{host.plain(salon.server.masked(topic))}**." if topic else ""
-        text = f"**The X-card is on the table.**{about} The Salon is paused until a game master or moderator lifts it."
+        text = f"**The X-card is on the table.**{about} The Salon is paused until {roles.resumers(salon)} lifts it."
         said = [each for each in await views.latest(tx, TABLE, salon.id, 25) if not each.is_movement]
         offer = Offer(kind="strike", subject_id=said[-1].id if said else 0, ping_ids=gm_ids)
         called = f" {host.mentions(gm_ids)}" if gm_ids else ""
