@@ -26,7 +26,7 @@ ADMITTED = {
 }
 # Whatever is not listed must be for game masters. Opening something to more people takes a change here.
 OPEN_TO_PLAYERS = {
-    "wardrobe look",
+    *("wardrobe look", "roll", "custom list", "custom run", "salon export"),
     *("clock show", "reminders on", "reminders off", "reminders list", "no-reminders"),
     *("help", "help-page", "privacy", "persona set", "persona show", "persona clear", "nudge", "recap", "salon status"),
     *("line regenerate", "line version", "Regenerate", "look-on", "again", "hint", "hint-form", "earlier"),
@@ -227,4 +227,4 @@ async def test_the_tree_is_within_discords_limits(party):
             assert len(part["name"]) <= (100 if "value" in part else 32)
             if "value" not in part:
                 # discord.py writes an ellipsis for a description that is missing or that it had to cut.
-                assert len(part["description"]) <= 100 and not part["description"].endswith("…"), part["name"]
+                assert len(part["description"]) <= 100 and not part["description"].endswith("…"), root["name"]
