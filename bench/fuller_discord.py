@@ -59,6 +59,18 @@ class FullerDiscord(DiscordServer):
     def _accept(self, body):
         return None
 
+    @route("GET /users/@me/guilds")
+    def _all_guilds(self, body):
+        return [self.guild.payload()]
+
+    @route("GET /guilds/~")
+    def _one_guild(self, body):
+        return self.guild.payload()
+
+    @route("GET /guilds/~/channels")
+    def _all_channels(self, body):
+        return self.guild.rooms
+
     @route("GET /guilds/~/members/*")
     def _one_member(self, body, user_id):
         guild = self.guild
