@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
+from .adjustment import Adjustment
 from .base import Noun
 from .deeds import Deed
 from .line import Audience
-from .state import StateChange
 
 
 class Rollers(StrEnum):
@@ -47,7 +47,9 @@ class Roll(Deed):
     kind: str = "roll"
     text: str
     hearers: Hearers
-    changes: tuple[StateChange, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    by_chance: bool = True
+    """False where a key was simply set."""
 
     @property
     def is_public(self) -> bool:

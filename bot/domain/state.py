@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
@@ -10,6 +10,7 @@ from typing import Any
 
 from .base import Noun
 from .errors import SoireeError
+from .formulas import Plain, kind_of
 
 LONGEST_PATH, DEEPEST = 200, 8
 LONGEST_VALUE, LARGEST = 1000, 8000
@@ -41,6 +42,8 @@ class StateChange(Noun):
     path: tuple[str, ...]
     value: Any = None
     """None removes the key."""
+    step: int | float | None = None
+    """What it added to a count. None if its value does not hang on the one before."""
 
 
 def keys_of(path: str) -> Keys:
@@ -73,6 +76,15 @@ def find(value: Any, keys: Keys) -> Any:
         else:
             value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def wordless(value: Any) -> Any:
+    """With every text in it made empty."""
+    if isinstance(value, dict):
+        return {key: wordless(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(wordless, value))
+    return "" if isinstance(value, str) else value
 
 
 def is_reserved(keys: Keys) -> bool:
@@ -125,6 +137,17 @@ class GameState:
         for tier in reversed(SHARED):
             whole = _merged(whole, self.tiers[tier])
         return whole
+
+    def look_up(self, subject: str, facts: Mapping[str, Any]) -> Plain | None:
+        """`state.key`, or `metadata.key` of the character whose facts are given."""
+        root, _, rest = subject.partition(".")
+        value: Any = None
+        if root == "metadata":
+            value = self.tiers[Tier.CHARACTER].get(rest, facts.get(rest))
+        elif root == "state":
+            with suppress(SoireeError):
+                value = find(self.merged, keys_of(rest))
+        return value if kind_of(value) else None
 
     def change(self, tier: Tier, keys: Keys, value: Any) -> StateChange:
         """A list is always written whole, so that taking back one change cannot shift another."""

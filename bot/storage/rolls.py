@@ -1,8 +1,8 @@
-"""The rolls that a character made for a reply."""
+"""The rolls that a character made for a reply, and those that it will make next."""
 
 from bot.domain.line import Line, Viewer
 
-from .database import Reader
+from .database import Reader, Transaction
 from .views import COLUMNS, MAY_SEE, eyes, parsed
 
 
@@ -17,3 +17,13 @@ async def behind(db: Reader, viewer: Viewer, line_id: int) -> list[Line]:
         eyes(viewer) | {"line": line_id},
     )
     return parsed(rows)
+
+
+async def luck(tx: Transaction, salon_id: int, character_id: int, fresh: str) -> str:
+    """The seed of its next rolls. It stays until they are on record, so that a second attempt rolls the same."""
+    sql = "UPDATE seats SET luck = coalesce(luck, ?) WHERE salon_id = ? AND character_id = ? RETURNING luck"
+    return next((str(row[0]) for row in await tx.rows(sql, (fresh, salon_id, character_id))), fresh)
+
+
+async def spend_luck(tx: Transaction, salon_id: int, character_id: int | None) -> None:
+    await tx.run("UPDATE seats SET luck = NULL WHERE salon_id = ? AND character_id = ?", (salon_id, character_id))

@@ -1,5 +1,9 @@
 import json
 
+import discord
+
+from tests.support.confidences import written_call
+from tests.support.courier import carry, packet, paste, placeholders
 from tests.support.pascal import definition
 
 
@@ -75,3 +79,57 @@ async def test_a_roll_run_by_hand_in_private_posts_nothing(party):
     await party.open("Mira")
     assert "Mira** secretly rolls" in await party.run(party.gm, "tools run", tool="roll", arguments="1d6", public=False)
     assert "🎲" not in party.notices()
+
+
+async def test_a_custom_tool_is_run_by_hand(party):
+    await party.open("Mira")
+    tool = definition(message="{{params.depth}} feet.", parameters={"depth": {"type": "integer", "default": 2}})
+    await party.run(party.gm, "custom add", file=("a.tool.json", json.dumps(tool).encode()))
+
+    for arguments, result in [("dig", "2 feet"), ('{"tool": "dig", "values": "depth=5"}', "5 feet")]:
+        assert result in await party.run(party.gm, "tools run", tool="custom_tool", arguments=arguments, public=True)
+        assert result in party.notices()
+
+
+async def test_a_couriers_reply_is_written_after_its_roll(party):
+    await party.character("Mira")
+    await party.open()
+    await party.run(party.gm, "salon seat", character="Mira", profile="courier")
+    await party.say(party.kit, "Roll for it, Mira.")
+    assert "the next packet has the result" in await packet(party)
+
+    assert "the roll stands" in await paste(party, f"A natural twenty! {written_call('roll', dice='1d1+2')}")
+    assert "= `3`" in party.notices() and not party.posts()
+
+    second = await carry(party, "Only three.")
+    assert "= `3`" in second and "goes on from the last packet" in second
+    assert party.lines() == [("Mira", "Only three.")] and not placeholders(party)
+
+
+async def test_a_private_roll_is_in_the_recaps_transcripts_feed_and_packets_of_its_readers_alone(party):
+    hidden = {party.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    staff = party.guild.create_text_channel("staff", overwrites=hidden)
+    await party.permit(channel=staff, view_channel=True)
+    await party.permit(party.gm, channel=staff, view_channel=True)
+    await party.character("Mira")
+    await party.open()
+    await party.run(party.gm, "salon seat", character="Mira", profile="courier")
+    await party.gm.slash(party.channel, "whispers feed", channel=staff)
+    for member in (party.kit, party.lou):
+        await party.say(member, "Good evening.")
+    await party.run(party.kit, "roll", reason="filching", secret=True)
+    await party.run(party.gm, "roll", reason="ambush", secret=True)
+    await party.run(party.gm, "roll", reason="noticing", to="Lou, Mira")
+
+    def told_of(text):
+        return {reason for reason in ("filching", "ambush", "noticing") if reason in text}
+
+    async def exported(member, view):
+        return told_of((await (await party.run(member, "salon export", view=view)).file())[1].decode())
+
+    everything = {"filching", "ambush", "noticing"}
+    for member, known in [(party.kit, {"filching"}), (party.lou, {"noticing"}), (party.moderator, set())]:
+        assert told_of((await party.run(member, "recap")).text) == await exported(member, "mine") == known
+    assert told_of(party.notices(staff)) == await exported(party.gm, "everything") == everything
+    assert told_of(party.notices()) == await exported(party.gm, "public") == set()
+    assert told_of(await packet(party)) == {"noticing"}

@@ -164,7 +164,11 @@ async def test_what_a_player_wrote_to_the_state_is_theirs_to_take_away_and_does_
 
     async with db.transaction() as tx:
         await erasures.finish(tx, await erasures.add(tx, SERVER, KIT.account_id, now))
-    assert await state_of(scene) == {"gold": 4, "last": "the orchard"}
+    assert await state_of(scene) == {"gold": 3, "last": ""}
+    assert not (await dossier.of_account(db, SERVER, KIT.account_id))["state_set"]
+
+    await put(scene, "last", "nowhere")
+    await use(scene, LOU, values="the orchard")
     async with db.transaction() as tx:
         await state.forget_words_before(tx, SERVER, now + 1)
-    assert await state_of(scene) == {"gold": 4}
+    assert await state_of(scene) == {"gold": 2, "last": ""}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from operator import attrgetter
+from random import Random
 from typing import Any, NamedTuple
 
 from bot.domain import formulas
@@ -41,6 +42,7 @@ class Attempt(NamedTuple):
     facts: Mapping[str, Any] | None
     """None for a person who runs it as nobody's."""
     bill: Bill
+    chance: Random
 
 
 def named(typed: str, tools: Sequence[CustomTool]) -> CustomTool:
@@ -76,10 +78,10 @@ async def use(house: House, salon: Salon, tool: CustomTool, typed: str, attempt:
     run.take(tool, given)
     words = [text for name, text in given.items() if tool.parameters[name].type == "string"]
     if isinstance(tool.roll, str):
-        thrown = await dice.throw(tool.roll, house.chance)
+        thrown = await dice.throw(tool.roll, attempt.chance)
         run.found |= {"roll": thrown.total, "value": thrown.total, "dice": str(thrown)}
     else:
-        run.found |= _within(tool.roll, run, dice.draw(house.chance).random())
+        run.found |= _within(tool.roll, run, attempt.chance.random())
     if tool.consultation:
         answer = salon.server.masked(await _consult(house, tool.consultation, run, attempt.bill))
         run.found |= {"ok": bool(answer), "llm": answer or tool.consultation.error_message}
@@ -99,7 +101,7 @@ async def use(house: House, salon: Salon, tool: CustomTool, typed: str, attempt:
     return Roll(
         text=defuse(salon.server.masked(text)),
         hearers=attempt.hearers,
-        changes=run.apply(tool),
+        adjustments=run.apply(tool),
         words="\n".join(filter(None, words)),
     )
 

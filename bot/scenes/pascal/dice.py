@@ -18,6 +18,7 @@ _DICE = re.compile(r"([0-9]*)d([0-9]+)")
 _EDGE = re.compile(r"\s*(?:with\s+)?(?<![a-z])(?:(adv)(?:antage)?|dis(?:adv(?:antage)?)?)\b")
 # Other dice rollers' spellings. To d20 itself, `k3` keeps the threes.
 _RESPELLINGS = (
+    (r"(?<![^ (+*/-])([0-9]*)[wkкд](?=[0-9])", r"\1d"),  # German, Polish and Russian dice
     (r"d%", "d100"),
     (r"[−–]", "-"),
     (r"[×x](?=\s*[0-9(])", "*"),
@@ -74,7 +75,7 @@ def draw(chance: Random) -> Random:
 
 
 async def throw(typed: str, chance: Random) -> Thrown:
-    return await asyncio.to_thread(_throw, notation(typed), draw(chance))
+    return await asyncio.to_thread(_throw, notation(typed), chance)
 
 
 def _throw(text: str, chance: Random) -> Thrown:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from bot.domain import formulas
-from bot.domain.custom_tool import Condition, CustomTool, FromParameter, FromState, Operand, Parameter
+from bot.domain.adjustment import Adjustment, worked_out
+from bot.domain.custom_tool import Condition, CustomTool, Effect, FromParameter, FromState, Operand, Parameter
 from bot.domain.errors import SoireeError
-from bot.domain.formulas import Plain, is_number, kind_of, nearest, tidied
-from bot.domain.state import GameState, StateChange, Tier, find, keys_of
+from bot.domain.formulas import Plain, Step, is_number, kind_of, nearest, tidied
+from bot.domain.state import GameState, find
 
 _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     "gt": operator.gt,
@@ -42,14 +43,7 @@ class Run:
         """By subject: the parameters, and then what is rolled, answered and decided."""
 
     def look_up(self, subject: str) -> Plain | None:
-        root, _, rest = subject.partition(".")
-        value: Any = self.found.get(subject.lower())
-        if root == "metadata":
-            value = self.state.tiers[Tier.CHARACTER].get(rest, self._facts.get(rest))
-        elif root == "state":
-            with suppress(SoireeError):
-                value = find(self.state.merged, keys_of(rest))
-        return value if kind_of(value) else None
+        return self.found.get(subject.lower(), self.state.look_up(subject, self._facts))
 
     def resolve(self, operand: Operand) -> Any:
         if isinstance(operand, FromParameter):
@@ -83,19 +77,31 @@ class Run:
             return relation[0] not in "gl" and _RELATIONS[relation](value, wanted)
         return kind_of(value) == kind_of(operand) and _RELATIONS[relation](value, operand)
 
-    def apply(self, tool: CustomTool) -> tuple[StateChange, ...]:
-        """Each effect sees those before it. One that cannot be worked out is skipped."""
-        changes = []
+    def apply(self, tool: CustomTool) -> tuple[Adjustment, ...]:
+        """Each effect is tested against what those before it did."""
+        adjustments = []
         for effect in tool.effects:
-            if self.holds(effect.when) and (value := formulas.evaluate(effect.formula, self.look_up)) is not None:
-                with suppress(SoireeError):
-                    changes.append(
-                        self.state.change(Tier.CHARACTER, effect.keys, value)
-                        if effect.is_fact
-                        else self.state.change_by_tool(effect.keys, value)
-                    )
-                    self.state = self.state.after(changes[-1])
-        return tuple(changes)
+            if self.holds(effect.when):
+                adjustments.append(self._adjustment(effect))
+                self.state = self.state.after(*worked_out(self.state, adjustments[-1:]))
+        return tuple(adjustments)
+
+    def _adjustment(self, effect: Effect) -> Adjustment:
+        """With what this run found written into its formula."""
+        subjects = [step.what for step in effect.formula if step.does == "look up"]
+        found = {
+            Step("look up", each): Step("push", self.found[each.lower()])
+            for each in subjects
+            if each.lower() in self.found
+        }
+        return Adjustment(
+            keys=effect.keys,
+            is_fact=effect.is_fact,
+            formula=tuple(found.get(step, step) for step in effect.formula),
+            facts={
+                key: value for key, value in self._facts.items() if f"metadata.{key}" in subjects and kind_of(value)
+            },
+        )
 
 
 def _read(name: str, parameter: Parameter, text: str) -> Plain:

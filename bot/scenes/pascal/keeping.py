@@ -37,9 +37,9 @@ async def put(house: House, salon: Salon, gm: Person, tier: Tier | None, key: st
         raise NotAllowed("The server's state is for someone with Manage Server. Set the key for the campaign instead.")
     if value is None and find(whole.tiers[tier], keys) is None:
         raise SoireeError(f"The {tier}'s state has no such key. `/state show` lists them.")
-    # The rest of a list is written with it, and must not bring out what was put there in private.
-    change = (await state.known_to(house.db, salon, [TABLE])).change(tier, keys, value)
     async with house.overruling(salon.id) as tx:
+        # The rest of a list is written with it, and must not bring out what was put there in private.
+        change = (await state.known_to(tx, salon, [TABLE])).change(tier, keys, value)
         await state.overrule(tx, salon, change, house.clock(), gm.account_id)
     conductor.wake(house, salon.id)
     return tier

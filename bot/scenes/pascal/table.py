@@ -1,20 +1,23 @@
 """People's rolls, and the rules that a game master sets for them."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import NamedTuple
 
 from bot.domain.confidence import Party
 from bot.domain.dice import DiceRules, Hearers, Results, Roll, Rollers
 from bot.domain.errors import NotAllowed, SoireeError
+from bot.domain.line import TABLE, Kind, Line
 from bot.domain.people import Person
 from bot.domain.salon import Salon, State
+from bot.prompting.transcript import Labels
 from bot.storage import missives, salons
 
-from .. import conductor, cues, roles
+from .. import backstory, conductor, cues, roles
 from ..confidences import parties, private_post
 from ..house import House
 from ..safety import concierge
-from . import reporting, rolling
+from . import dice, reporting, rolling
 
 
 class Showing(NamedTuple):
@@ -30,9 +33,8 @@ async def set_rules(house: House, salon: Salon, rules: DiceRules) -> None:
 
 
 async def roll(house: House, salon: Salon, person: Person, what: str, reason: str, showing: Showing) -> Roll:
-    return await play(
-        house, salon, person, showing, lambda roller, hearers: rolling.roll(house, salon, roller, hearers, what, reason)
-    )
+    make = partial(rolling.roll, house, salon, what=what, reason=reason, chance=dice.draw(house.chance))
+    return await play(house, salon, person, showing, make)
 
 
 async def play(
@@ -55,17 +57,35 @@ async def play(
     )
     to = parties.named(showing.to, await parties.in_scene(house, salon, person)) if showing.to else ()
     results, keepers = (Results.CHOSEN, ()) if is_gm else (salon.dice.results, tuple(salon.campaign.gm_ids))
-    made = await make(roller, reporting.hearers_of(results, roller, to, secret=showing.secret, keepers=keepers))
+    hearers = reporting.hearers_of(results, roller, to, secret=showing.secret, keepers=keepers)
+    made = await make(await _told_apart(house, salon, roller), hearers)
     if made.words:
         await concierge.screen_private(house, salon, roller.name, person.account_id, made.words)
     # A turn in flight may have counted on the old state. A stopped call is paid for, so there is a limit.
-    overrules = made.changes and not house.interruptions.claim(salon.server.id, person.account_id, house.clock())
+    overrules = made.adjustments and not house.interruptions.claim(salon.server.id, person.account_id, house.clock())
     async with house.overruling(salon.id) if overrules else house.db.transaction() as tx:
         line_id = await reporting.save(house, tx, salon, made, character_id, account_id=person.account_id)
         await missives.spare(tx, salon.id, line_id, person.account_id)
     private_post.wake(house, salon.id)
     await conductor.proceed(house, salon.id)
     return made
+
+
+async def _told_apart(house: House, salon: Salon, roller: Party) -> Party:
+    """As in a prompt, so that nobody rolls for another by taking their name."""
+    heard = await backstory.latest(house.db, TABLE, salon, parties.RECENT_LINES)
+    own = Line(
+        id=0,
+        salon_id=salon.id,
+        audience_id=0,
+        kind=Kind.PLAYER,
+        speaker=roller.name,
+        account_id=roller.account_id,
+        text="",
+        said_at=house.clock(),
+    )
+    label = Labels([*heard, own], (seat.character.name for seat in salon.cast)).of(own)
+    return roller.model_copy(update={"name": label})
 
 
 def _check_may_roll(house: House, salon: Salon, person: Person) -> None:

@@ -20,7 +20,7 @@ from .. import cues, roles, seating
 from ..beginning import present_sheets
 from ..host import plain
 from ..house import House
-from . import custom, reporting, roster, table
+from . import custom, dice, reporting, roster, table
 
 
 async def add(
@@ -109,7 +109,8 @@ async def run(
             await cues.claim_round(house, salon, person)
         known = await state.known_to(house.db, salon, reporting.viewers_in(hearers.audience), character_id)
         roller = Party(name=f"{roller.name} (for {whose.name})") if whose else roller
-        attempt = custom.Attempt(roller, hearers, known, facts, house.bill(salon, "tool", character_id))
+        bill = house.bill(salon, "tool", character_id)
+        attempt = custom.Attempt(roller, hearers, known, facts, bill, dice.draw(house.chance))
         return await custom.use(house, salon, tool, values, attempt)
 
     # Two who spend the same gold at once must each see what the other left.

@@ -1,4 +1,5 @@
 ALTER TABLE salons ADD COLUMN dice TEXT NOT NULL DEFAULT '{}';  -- who may roll, and how
+ALTER TABLE seats ADD COLUMN luck TEXT;  -- the seed of rolls that were made for a reply which is not yet saved
 
 -- A roll is a line of the Host's. One that a character made has the turn of its reply.
 CREATE INDEX rolls_by_turn ON lines (turn_id) WHERE way = 'roll';
@@ -12,6 +13,7 @@ CREATE TABLE state_changes (
     owner_id INTEGER NOT NULL,  -- the Salon or the character, in their tiers; otherwise 0
     path TEXT NOT NULL,  -- a JSON list of keys
     value TEXT,  -- JSON. NULL removes the key
+    step NUMERIC,  -- what it added to a count; NULL if its value does not hang on the one before
     audience_id INTEGER REFERENCES audiences,  -- NULL unless it was made in private
     line_id INTEGER REFERENCES lines,  -- the roll that made it; NULL for a game master's command
     account_id INTEGER,

@@ -1,33 +1,26 @@
 """Rolling dice, keeping state, and the tools that people have written."""
 
-import re
+from collections.abc import Sequence
 from itertools import takewhile
+from random import Random
 
+from bot.domain.adjustment import Adjustment, worked_out
 from bot.domain.base import name_key
 from bot.domain.confidence import between
 from bot.domain.custom_tool import CustomTool
 from bot.domain.dice import CastRolls, Hearers, Results, Roll
 from bot.domain.errors import SoireeError
 from bot.domain.formulas import kind_of
-from bot.domain.line import Way
 from bot.domain.state import GameState, find, keys_of, value_of, written
 from bot.prompting.wording import render
-from bot.storage import audiences, state
+from bot.storage import audiences, rolls, state
 
 from ...confidences import parties
-from ...pascal import custom, reporting, rolling
+from ...pascal import custom, dice, mentions, reporting, rolling
 from .bench import Bench, Result, Spec
 
 MOST_ROLLS = 8
 
-# Each starts with plain letters, and so they are many times quicker to look for than one pattern would be.
-_SPOKEN_OF = (
-    re.compile(r"d[0-9](?<![a-z]..)[0-9]*\b"),
-    re.compile(r"dice(?<![a-z]dice)\b"),
-    re.compile(r"roll (?<![a-z]roll )(?:for|an?|again|initiative)\b"),
-    re.compile(r"coin(?:(?<=flip a coin)|(?<=toss a coin)| flip| toss)"),
-    re.compile(r"spin the bottle"),
-)
 _SIGNS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "eq": "=", "neq": "!="}
 _TO_NOBODY = {"secret", "secretly", "gm", "game master", "me", "myself", "self", "private", "true"}
 _TO_ALL = {"", "all", "everyone", "public", "table", "none", "no", "false", "null"}
@@ -38,15 +31,11 @@ def _may_roll(bench: Bench) -> bool:
 
 
 def _offer_dice(bench: Bench) -> str | None:
-    brief, salon = bench.brief, bench.brief.salon
-    if salon.dice.characters == CastRolls.WHEN_MENTIONED and not bench.is_asked_for("roll"):
-        told = [salon.scenario, salon.campaign.instructions, *(each.text for each in brief.informs)]
-        text = "\n".join([*told, *(line.text for line in brief.lines)]).lower()
-        mentioned = any(pattern.search(text) for pattern in _SPOKEN_OF)
-        if not (mentioned or any(line.way == Way.ROLL for line in brief.lines)):
-            return None
-    chosen = salon.dice.results == Results.CHOSEN
-    return render("pascal", say="roll", chosen=chosen) if _may_roll(bench) else None
+    rules = bench.brief.salon.dice
+    wanted = rules.characters == CastRolls.ALWAYS or bench.is_asked_for("roll")
+    if not (_may_roll(bench) and (wanted or mentions.dice_come_up(bench.brief, bench.talk))):
+        return None
+    return render("pascal", say="roll", chosen=rules.results == Results.CHOSEN, one_round=bench.one_round)
 
 
 def _meant(text: str) -> str:
@@ -59,9 +48,14 @@ def _rolls(bench: Bench) -> list[Roll]:
 
 
 async def _company(bench: Bench) -> Hearers:
-    """Those who will hear the reply."""
+    """For one more report."""
     if len(_rolls(bench)) >= MOST_ROLLS:
         raise SoireeError(render("tools", say="enough"))
+    return await _listeners(bench)
+
+
+async def _listeners(bench: Bench) -> Hearers:
+    """Those who will hear the reply."""
     asked = bench.brief.answering
     if asked and asked.private:
         return Hearers(audience=await audiences.get(bench.house.db, asked.audience_id), addressee=asked.speaker)
@@ -88,23 +82,36 @@ async def _hearers(bench: Bench, to: str) -> Hearers:
 
 async def _state(bench: Bench, hearers: Hearers) -> GameState:
     """What all of them know, with what this reply has done so far."""
+    viewers = reporting.viewers_in(hearers.audience)
+    known = await state.known_to(bench.house.db, bench.brief.salon, viewers, bench.caller.character_id)
+    return _after(known, _rolls(bench), hearers)
+
+
+def _after(known: GameState, made: Sequence[Roll], hearers: Hearers) -> GameState:
     audience = hearers.audience
-    known = await state.known_to(
-        bench.house.db, bench.brief.salon, reporting.viewers_in(audience), bench.caller.character_id
-    )
-    for roll in _rolls(bench):
+    for roll in made:
         told = roll.hearers.audience
         if not told or (audience and audience.character_ids <= told.character_ids and audience.players <= told.players):
-            known = known.after(*roll.changes)
+            known = known.after(*worked_out(known, roll.adjustments))
     return known
 
 
-async def _roll(bench: Bench, dice: str, why: str = "", whisper_to: str = "") -> Result:
-    hearers = await _hearers(bench, _meant(whisper_to))
-    roll = await rolling.roll(
-        bench.house, bench.brief.salon, bench.caller, hearers, dice, bench.brief.fill(_meant(why))
+async def _chance(bench: Bench) -> Random:
+    """The same for each attempt at a reply, so that none can be thrown away for a better roll."""
+    chance = dice.draw(bench.house.chance)
+    if bench.by_hand:
+        return chance
+    async with bench.house.db.transaction() as tx:
+        luck = await rolls.luck(tx, bench.brief.salon.id, bench.brief.seat.character.id, chance.randbytes(16).hex())
+    return Random(f"{luck} {sum(roll.by_chance for roll in _rolls(bench))}")
+
+
+async def _roll(bench: Bench, what: str, why: str = "", whisper_to: str = "") -> Result:
+    house, brief = bench.house, bench.brief
+    hearers, reason, chance = await _hearers(bench, _meant(whisper_to)), brief.fill(_meant(why)), await _chance(bench)
+    return _report(
+        bench, await rolling.roll(house, brief.salon, bench.caller, hearers, what=what, reason=reason, chance=chance)
     )
-    return _report(bench, roll)
 
 
 def _report(bench: Bench, roll: Roll) -> Result:
@@ -121,15 +128,21 @@ async def _keep_state(bench: Bench, key: str = "", value: str = "") -> Result:
     salon, key, value = bench.brief.salon, _meant(key), _meant(value)
     if not (key and value):
         own = await _state(bench, _alone(bench))
+        # As those who will hear of a change know it, or a public count would move by a private one.
+        bench.state_read = await _state(bench, await _listeners(bench)), len(_rolls(bench))
         return bench.reading(written(find(own.merged, keys_of(key)) if key else own.merged))
     hearers = await _company(bench)
     key, new = salon.server.masked(key), value_of(salon.server.masked(value))
-    change = (await _state(bench, hearers)).change_by_tool(keys_of(key), new)
+    known = await _state(bench, hearers)
+    read = bench.state_read and _after(bench.state_read[0], _rolls(bench)[bench.state_read[1] :], hearers)
+    adjustment = Adjustment.setting(keys_of(key), new, known, read)
+    adjustment.change_in(known)  # so that the model is told if it cannot be made
     name = reporting.quoted(salon, key)
-    # In full, since the table should see all that the rest of the cast can now read.
-    did = f"clears {name}" if new is None else f"sets {name} to {reporting.quoted(salon, written(new), 2000)}"
+    did = f"clears {name}" if new is None else f"sets {name} to {reporting.shown(salon, new)}"
     text = f"📝 {reporting.subject(bench.caller, hearers)} {did}"
-    bench.deeds.append(Roll(text=text, hearers=hearers, changes=(change,), words=f"{key} {value}"))
+    bench.deeds.append(
+        Roll(text=text, hearers=hearers, adjustments=(adjustment,), by_chance=False, words=f"{key} {value}")
+    )
     return Result(render("pascal", say="noted"), needs_line=True)
 
 
@@ -148,7 +161,8 @@ def _odds(tool: CustomTool) -> list[tuple[str, str]]:
 def _offer_custom(bench: Bench) -> str | None:
     if not (bench.brief.custom_tools and _may_roll(bench)):
         return None
-    return render("pascal", say="custom", tools=[(tool, _odds(tool)) for tool in bench.brief.custom_tools])
+    tools = [(tool, _odds(tool)) for tool in bench.brief.custom_tools]
+    return render("pascal", say="custom", tools=tools, one_round=bench.one_round)
 
 
 async def _use(bench: Bench, name: str, values: str = "") -> Result:
@@ -157,7 +171,8 @@ async def _use(bench: Bench, name: str, values: str = "") -> Result:
     hearers = await _hearers(bench, "secret" * tool.secret)
     # As part of the character's turn, so that an Enclave's caps count it.
     bill = house.bill(brief.salon, "voice", bench.caller.character_id)
-    attempt = custom.Attempt(bench.caller, hearers, await _state(bench, hearers), brief.sheet.kit.facts, bill)
+    known, facts = await _state(bench, hearers), brief.sheet.kit.facts
+    attempt = custom.Attempt(bench.caller, hearers, known, facts, bill, await _chance(bench))
     return _report(bench, await custom.use(house, brief.salon, tool, values, attempt))
 
 
