@@ -30,6 +30,12 @@ _OUR_NOTES = regex.compile(
     r"[*_]{0,3}\[(?:Notes for [^\]\n]{1,120}nobody else|Nothing has been said aloud yet)|(?<![^\n])# You: "
 )
 """A model that goes on to copy these would read out its sheet, what it recalls, or what it was told in private."""
+_OUR_REPORTS = regex.compile(
+    r"(?<![^\n])(?:[^\n]{0,40}\[real result[^\]\n]{0,20}\]"
+    r"|[^\w\n]{0,8}[🎲🪙🍾📝][^\n]{1,100}? (?:rolls|uses|flips|spins|sets|clears) )"
+    r"[^\n]*+\n*+(?:[✅🟡❌🔹][^\n]*+\n*+)?"
+)
+"""Only the Host reports a roll. A model that writes one has copied it or made it up."""
 _DEBRIS = "\n\t .,:;!-—–*_~|`#>\"“”'()[]"
 
 
@@ -45,7 +51,7 @@ def clean_reply(text: str, *, own_names: Sequence[str], other_names: Sequence[st
     text, ended = read_answer(text)
     if notes := _OUR_NOTES.search(text):
         text, ended = text[: notes.start()].rstrip(), True
-    around_markers = _PASS_MARKER.split(text)[::2]
+    around_markers = _PASS_MARKER.split(_OUR_REPORTS.sub("", text))[::2]
     text = stitch(around_markers)
     text = without(text, find_asides(text, slashes=False, spared=code_finder(text)))
     text, another_spoke = own_part(text, own_names, other_names)

@@ -20,6 +20,7 @@ _COLONS = ":：﹕︓꞉∶ː˸։׃᠄"
 # A colon anywhere, since names have no set form; or a start like that of the house's own notes and headings.
 _PASSES_FOR_OURS = re.compile(rf"[{_COLONS}]|^\W*[\[［【#=<]")
 _NOT_IN_A_LABEL = re.compile(rf"[{_COLONS}!！\[\]［］【】<>#\s]+")
+_AS_IF_ROLLED = re.compile(r"[\[［【]\W{0,3}real\W{1,3}result[^\]］】\n]{0,20}[\]］】]", re.IGNORECASE)
 _UNSEEN = regex.compile(rf"[{INVISIBLE}]+")
 
 
@@ -66,7 +67,7 @@ class Labels:
 
     def labelled(self, line: Line) -> str:
         # Otherwise a player could put words in another's mouth by typing their name at the start of a line.
-        first, *rest = line.text.splitlines() or [""]
+        first, *rest = _AS_IF_ROLLED.sub("", line.text).splitlines() or [""]
         marked = (f"> {each}" if _PASSES_FOR_OURS.search(each) else each for each in rest)
         return "\n".join((f"{self.heading(line)}: {first}", *marked))
 

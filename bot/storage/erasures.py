@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Collection
 from typing import NamedTuple
 
+from . import state
 from .database import Database, Reader, Transaction
 
 BATCH = 100
@@ -134,7 +135,6 @@ async def finish(tx: Transaction, erasure: Erasure) -> None:
                 "flags",
                 "drafts",
                 "submissions",
-                "state_changes",
                 "reminders",
             )
         ),
@@ -146,6 +146,7 @@ async def finish(tx: Transaction, erasure: Erasure) -> None:
     ]
     for statement in statements:
         await tx.run(statement, erasure._asdict())
+    await state.forget_words_of(tx, erasure.server_id, erasure.account_id)
 
 
 async def purge(db: Database, server_id: int) -> None:

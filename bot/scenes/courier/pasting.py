@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.domain.character import Sheet
 from bot.domain.courier import LONGEST_PASTE, Packet
+from bot.domain.dice import Roll
 from bot.domain.errors import SoireeError
 from bot.domain.line import TABLE, Viewer
 from bot.domain.people import Person
@@ -20,7 +21,7 @@ from bot.turns.order import Move
 
 from .. import backstory, company, conductor, errands, host, turn
 from ..house import House
-from ..speaking import replying
+from ..speaking import deeds, replying
 from ..speaking.replying import Reply
 from . import carrying, dispatching
 from .carrying import Carriage
@@ -42,6 +43,12 @@ async def paste(carriage: Carriage, text: str) -> Reply:
         raise SoireeError(
             "That reply seems to say aloud what was only whispered. Get the packet again, which now says so, "
             "and paste the new reply. If that gives the secret away too, a game master decides."
+        )
+    if not reply.is_held and any(isinstance(deed, Roll) and deed.by_chance for deed in reply.speech.deeds):
+        await _save_rolls(carriage, reply, packet)
+        raise SoireeError(
+            "That reply rolled, and the roll stands. Its line is still to come: get the packet again, "
+            "which has the result, and paste what the model then writes."
         )
     await _save(carriage, brief, sheets, reply, packet)
     await conductor.proceed(house, dispatch.salon_id)
@@ -115,6 +122,19 @@ async def _save(
         else:
             move = Move(floors.hear(salon.floor, news, table), dispatch.character.id, dispatch.cue)
             await turn.Turn(house, salon, brief.seat, sheets, table, move).conclude(tx, brief, reply)
+
+
+async def _save_rolls(carriage: Carriage, reply: Reply, packet: Packet | None) -> None:
+    """All that its tools did, but not its words, which were written without the result. The turn goes on waiting."""
+    house, dispatch = carriage.house, carriage.dispatch
+    async with house.db.transaction() as tx:
+        salon = await carriage.check_waiting(tx)
+        _check_not_paused(carriage, salon)
+        await turns.save(tx, reply.speech.turn_id, carriage.profile.name)
+        if packet:
+            await dispatches.note_answered(tx, dispatch, packet, outdated=False)
+        await deeds.save(house, tx, salon, reply.speech.model_copy(update={"text": ""}))
+    await conductor.proceed(house, salon.id)
 
 
 async def fall_back(house: House, salon: Salon, gm: Person, notice_id: int) -> None:

@@ -13,6 +13,7 @@ from bot.domain.line import Way
 from bot.domain.people import Person
 from bot.domain.request import estimate_tokens
 from bot.domain.salon import Salon
+from bot.domain.state import GameState
 from bot.domain.wardrobe import Change
 from bot.prompting.brief import Brief
 from bot.prompting.wording import render
@@ -72,6 +73,8 @@ class Bench:
         """The reply comes by Courier, so no result can be read."""
         self.source_ids: set[int] = set()
         """The lines behind what tools have shown the caller."""
+        self.state_read: tuple[GameState, int] | None = None
+        """The state as it stood when the caller last read it, and how many rolls it had made by then."""
         self._tokens_read = 0
 
     def is_asked_for(self, name: str) -> bool:
