@@ -200,11 +200,11 @@ async def state_changes(db: Reader, campaign_id: int, salon_ids: Collection[int]
 
 
 async def document_entries(db: Reader, campaign_id: int, salon_ids: Collection[int]) -> list[str]:
-    """Those that were written in these Salons, or by hand."""
+    """Those that were written in these Salons, or by hand. One that is withheld from its writer stays behind."""
     fields = _CHARACTER | _same("path", "text", "written_at") | {"account": _key("account_id"), "line": "line_id"}
     fields |= {"sources": _list("SELECT line_id AS value FROM document_sources WHERE entry_id = e.id")}
     source = f"""document_entries e WHERE campaign_id = :campaign AND text != '' AND deleted_by IS NULL
-        AND coalesce((SELECT salon_id {_CHOSEN} FROM lines WHERE id = e.line_id), true) ORDER BY id"""
+        AND NOT doubts AND coalesce((SELECT salon_id {_CHOSEN} FROM lines WHERE id = e.line_id), true) ORDER BY id"""
     return await _rows(db, fields, source, campaign=campaign_id, salons=json.dumps(list(salon_ids)))
 
 

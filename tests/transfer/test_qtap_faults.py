@@ -11,7 +11,7 @@ import pytest
 
 from bot.characters import arrivals
 from bot.domain.errors import SoireeError
-from bot.storage import campaigns, imports
+from bot.storage import campaigns, imports, servers
 from bot.transfer import importing, unpacking
 from bot.transfer.importing import Conflict
 from bot.transfer.qtap.writing import Layout
@@ -138,6 +138,7 @@ async def test_live_scenes_go_on_and_see_nothing_of_an_import_under_way(house, m
     assert "Isolde" not in [each.name for each in (await house.cast.survey(SERVER))[0]]
     assert len(await campaigns.of_server(house.db, SERVER)) == 1
     assert not await imports.shelved(house.db, SERVER)
+    assert list(await servers.known(house.db)) == [SERVER]
     go_on.set()
     assert (await arrival).lines == 900
 
