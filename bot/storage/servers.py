@@ -22,10 +22,10 @@ async def has_starters(db: Reader, server_id: int) -> bool:
 
 
 async def known(db: Reader) -> list[int]:
-    """All that have anything stored."""
+    """All that have anything stored. The campaign of an import under way has none yet."""
     tables = ("campaigns", "characters", "personas", "onlookers", "consents", "closed_doors")
     sql = " UNION ".join(["SELECT id FROM servers", *(f"SELECT server_id FROM {table}" for table in tables)])
-    return [row[0] for row in await db.rows(sql)]
+    return [row[0] for row in await db.rows(sql) if row[0]]
 
 
 async def note_left(tx: Transaction, server_ids: Collection[int], now: float) -> None:
