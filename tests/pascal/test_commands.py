@@ -3,7 +3,7 @@ import json
 import discord
 
 from tests.support.confidences import written_call
-from tests.support.courier import carry, packet, paste, placeholders
+from tests.support.courier import carry, packet, paste, placeholders, send
 from tests.support.pascal import definition
 
 
@@ -133,3 +133,21 @@ async def test_a_private_roll_is_in_the_recaps_transcripts_feed_and_packets_of_i
     assert told_of(party.notices(staff)) == await exported(party.gm, "everything") == everything
     assert told_of(party.notices()) == await exported(party.gm, "public") == set()
     assert told_of(await packet(party)) == {"noticing"}
+
+
+async def test_a_courier_who_rolls_in_answer_to_a_whisper_shows_the_table_nothing(party):
+    await party.character("Mira")
+    await party.open()
+    await party.run(party.gm, "salon seat", character="Mira", profile="courier")
+    await party.run(party.kit, "whisper", to="Mira", text="Roll for it.")
+    errand = await party.run(party.gm, "courier")
+
+    async def bring(text):
+        _, carried = await (await errand.click("Get packet")).file()
+        await send(await errand.click("Paste reply"), text)
+        return carried.decode()
+
+    await bring(written_call("roll", dice="1d1+2"))
+    assert "= `3`" in await bring("Only three.")
+    inbox = await party.run(party.kit, "inbox")
+    assert "= `3`" in inbox and "Only three." in inbox and "🎲" not in party.notices() and not party.posts()
