@@ -45,6 +45,7 @@ class PictureCommands(commands.GroupCog, name="picture", description="Pictures o
     @app_commands.describe(
         backgrounds="Post a picture of each new place",
         portraits="Give each character a face that follows its outfit",
+        tell_cast="Have the Host tell the characters what each picture shows",
         style=f"Such as: ink and watercolour, muted colours. “{_USUAL}” goes back to the usual one",
     )
     async def settings(
@@ -53,16 +54,18 @@ class PictureCommands(commands.GroupCog, name="picture", description="Pictures o
         backgrounds: bool | None = None,
         portraits: bool | None = None,
         style: Range[str, 1, LONGEST_STYLE] | None = None,
+        tell_cast: bool | None = None,
     ) -> None:
         """See or change which pictures this Salon gets unasked, and their style"""
         visit = Visit.of(interaction)
         await defer(interaction)
         style = "" if style and style.strip().lower() == _USUAL else style
-        now = await asking.adjust(visit.house, visit.salon, backgrounds, portraits, style)
+        now = await asking.adjust(visit.house, visit.salon, backgrounds, portraits, style, tell_cast)
         profile = easel.profile(visit.house)
         await answer(
             interaction,
             f"Backgrounds: **{_SWITCH[now.backgrounds]}**. Portraits: **{_SWITCH[now.portraits]}**. "
+            f"Telling the cast: **{_SWITCH[now.tell_cast]}**. "
             f"Style: {plain(now.style) or _USUAL}.\n-# Made by {profile.destination}. Each picture counts as up to "
             f"{amount(Unit.USD, worst_case(profile).usd or 0)}.",
         )

@@ -16,6 +16,7 @@ class Lantern(Noun):
 
     backgrounds: bool = False
     portraits: bool = False
+    tell_cast: bool = False
     style: str = ""
 
 
@@ -43,9 +44,12 @@ class Painting(Noun):
     """The person who asked for it."""
     character_id: int | None
     """The character who asked for it, or who sits for a portrait."""
+    told_in: int | None
+    """The line that told the cast of it."""
     motif: str | None
     """A digest of a background's place or of a portrait's look, so that neither is made twice."""
-    attempts: int
+    begun: bool
+    """It may have been paid for."""
     sent_after: int | None
     """Once it may have been posted: a message that the post must come after."""
     message_id: int | None

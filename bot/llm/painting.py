@@ -2,15 +2,14 @@
 
 import asyncio
 import base64
-import ipaddress
 import re
 from typing import Any, NamedTuple
 
-import aiohttp
 from yarl import URL
 
 from bot.domain.request import Usage
 
+from . import fetching
 from .destinations import redirections
 from .diagnosis import diagnose
 from .exchange import access
@@ -22,7 +21,6 @@ TOKENS = 4000
 ASSUMED_USD = 0.25
 """For a model with no known price: about the dearest picture that the large providers sell."""
 LARGEST = 25 << 20
-MOST_REDIRECTS = 3
 
 _FILTERED = re.compile(r"moderation[_ ]blocked|safety system|nsfw|content[_ ]moderat", re.I)
 
@@ -65,40 +63,16 @@ async def collect(profile: Profile, response: Any, api_base: str | None) -> Pain
 
 
 async def _download(profile: Profile, url: URL, own: URL) -> bytes:
-    """With no key, since the address may be anyone's."""
     try:
-        async with aiohttp.ClientSession(trust_env=True) as session:
-            for _ in range(MOST_REDIRECTS + 1):
-                url = own.join(url)
-                if not await _may_fetch(url, own):
-                    advice = "answered with an address that is neither on its own server nor public and https."
-                    raise _failure(profile, Fault.SET_UP, f"{advice} The operator should check that server.")
-                async with session.get(url, allow_redirects=False, raise_for_status=True) as response:
-                    if response.status < 300:
-                        return await _read(profile, response)
-                    url = url.join(URL(response.headers.get("Location", "")))
-    except (aiohttp.ClientError, OSError):
-        pass
-    raise _failure(profile, Fault.BUSY, "made a picture that could not be fetched. Try again.")
-
-
-async def _may_fetch(url: URL, own: URL) -> bool:
-    """A provider must not be able to have something from the operator's network posted to Discord."""
-    if own.host and (url.scheme, url.host, url.port) == (own.scheme, own.host, own.port):
-        return True
-    if url.scheme != "https" or not url.host:
-        return False
-    found = await asyncio.get_running_loop().getaddrinfo(url.host, url.port)
-    return all(ipaddress.ip_address(address[0]).is_global for *_, address in found)
-
-
-async def _read(profile: Profile, response: aiohttp.ClientResponse) -> bytes:
-    image = bytearray()
-    async for chunk in response.content.iter_any():
-        image += chunk
-        if len(image) > LARGEST:
-            raise _oversized(profile)
-    return bytes(image)
+        image = await fetching.fetch(url, own, LARGEST)
+    except fetching.OutOfBounds:
+        advice = "answered with an address that is neither on its own server nor public and https."
+        raise _failure(profile, Fault.SET_UP, f"{advice} The operator should check that server.") from None
+    if image is None:
+        raise _failure(profile, Fault.BUSY, "made a picture that could not be fetched. Try again.")
+    if len(image) > LARGEST:
+        raise _oversized(profile)
+    return image
 
 
 def explain(profile: Profile, error: Exception) -> ModelFailure:

@@ -4,7 +4,11 @@ import asyncio
 import contextlib
 import logging
 import os
+import threading
 import warnings
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
 from typing import Any, Protocol
 
 from bot.domain.request import Completion, Message, Request
@@ -85,7 +89,7 @@ class LiteLLM:
         arguments = painting.arguments(profile, prompt)
         try:
             async with asyncio.timeout(profile.timeout):
-                response = await self._litellm.aimage_generation(**arguments)
+                response = await _apart(partial(self._litellm.image_generation, **arguments))
                 return await painting.collect(profile, response, arguments.get("api_base"))
         except ModelFailure:
             raise
@@ -115,6 +119,23 @@ class LiteLLM:
         # For any other, it searches its whole list for a price several times a call.
         if profile.provider == "ollama_chat" or (profile.provider == "openai" and not profile.ceilings):
             self._litellm.model_cost.setdefault(profile.model, {"litellm_provider": profile.provider, "mode": "chat"})
+
+
+async def _apart(call: Callable[[], Any]) -> Any:
+    """On a thread of its own, which a shutdown does not wait for.
+
+    For most providers `aimage_generation` blocks a thread of the loop's small pool, and cannot be cancelled."""
+    future = Future[Any]()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="picture", daemon=True).start()
+    return await asyncio.wrap_future(future)
 
 
 def _keep_secrets_out_of_logs() -> None:

@@ -1,5 +1,7 @@
 """The pictures that are wanted, made or posted."""
 
+import json
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -9,7 +11,7 @@ from bot.domain.salon import Salon
 from .database import Reader, Transaction
 
 _DUE = "(withdrawn OR progress IN ('wanted', 'painted'))"
-_UNBEGUN = "(account_id IS NULL AND progress = 'wanted' AND NOT attempts)"
+_UNBEGUN = "(account_id IS NULL AND progress = 'wanted' AND NOT begun)"
 ARE_DUE = f"EXISTS (SELECT 1 FROM paintings INDEXED BY paintings_due WHERE salon_id = s.id AND {_DUE})"
 """Whether the Lantern has work in a Salon `s`."""
 
@@ -19,10 +21,29 @@ async def _where(db: Reader, condition: str, *values: Any) -> list[Painting]:
     return [Painting(**row) for row in await db.rows(sql, values)]
 
 
-async def add(tx: Transaction, salon: Salon, genre: Genre, subject: str, now: datetime, **details: Any) -> None:
+async def add(
+    tx: Transaction,
+    salon: Salon,
+    genre: Genre,
+    subject: str,
+    now: datetime,
+    drawn_from: Collection[int] = (),
+    **details: Any,
+) -> None:
     [(newest,)] = await tx.rows("SELECT coalesce(max(id), 0) FROM lines")
     known = {"server_id": salon.server.id, "salon_id": salon.id, "asked_at": now.timestamp(), "after_line": newest}
-    await tx.add("paintings", genre=genre, subject=subject, **known, **details)
+    await tx.add("paintings", genre=genre, subject=subject, drawn_from=json.dumps(list(drawn_from)), **known, **details)
+
+
+async def draw_on(tx: Transaction, painting_id: int, account_ids: Collection[int], cast_ids: Collection[int]) -> None:
+    """Note more people whose words go into it. A player's own character is their words too."""
+    await tx.run(
+        """UPDATE paintings SET drawn_from = (SELECT json_group_array(value) FROM (
+            SELECT value FROM json_each(drawn_from) UNION SELECT value FROM json_each(?)
+            UNION SELECT owner_id FROM characters WHERE owner_id AND id IN (SELECT value FROM json_each(?))))
+        WHERE id = ? AND NOT withdrawn""",
+        (json.dumps(list(account_ids)), json.dumps(list(cast_ids)), painting_id),
+    )
 
 
 async def line_of(db: Reader, salon_id: int, turn_id: int) -> int | None:
@@ -50,6 +71,10 @@ async def of_motif(db: Reader, salon_id: int, motif: str, now: datetime) -> Pain
 async def last_by_cast(db: Reader, salon_id: int) -> Painting | None:
     condition = "salon_id = ? AND genre = 'picture' AND character_id IS NOT NULL ORDER BY id DESC LIMIT 1"
     return next(iter(await _where(db, condition, salon_id)), None)
+
+
+async def stands(db: Reader, painting_id: int) -> bool:
+    return bool(await _where(db, "id = ? AND NOT withdrawn", painting_id))
 
 
 async def image(db: Reader, painting_id: int) -> bytes | None:
@@ -96,7 +121,7 @@ async def withdraw_since(tx: Transaction, salon_id: int, line_id: int) -> None:
 
 async def begin(tx: Transaction, painting_id: int) -> bool:
     """False if it is no longer wanted."""
-    sql = "UPDATE paintings SET attempts = attempts + 1 WHERE id = ? AND NOT withdrawn RETURNING 1"
+    sql = "UPDATE paintings SET begun = 1 WHERE id = ? AND NOT withdrawn RETURNING 1"
     return bool(await tx.rows(sql, (painting_id,)))
 
 

@@ -2,6 +2,9 @@
 
 import asyncio
 import base64
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from aiohttp import web
@@ -110,6 +113,52 @@ async def test_another_server_on_this_machine_is_not_asked(studio, files, answer
 
     assert "neither on its own server" in str(await studio.failure("openai/easel", files.setting))
     assert not studio.server.paths
+
+
+async def test_the_operators_netrc_is_not_sent_with_it(studio, files, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("default login operator password hunter2")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    files.answer = "/a.png"
+
+    await studio.paint("openai/easel", files.setting)
+
+    assert "Authorization" not in files.requests[-1].headers
+
+
+async def test_a_name_that_turns_private_after_its_check_is_not_dialled(studio, files, monkeypatch):
+    # A second loopback address plays the public one, and is never dialled either.
+    answers, look_up = iter(["127.0.0.2", "127.0.0.1"]), socket.getaddrinfo
+
+    def turning(host, port, *arguments, **options):
+        if host != "easel.test":
+            return look_up(host, port, *arguments, **options)
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (next(answers), port))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", turning)
+    monkeypatch.setattr("bot.llm.fetching._is_public", lambda address: address == "127.0.0.2")
+    files.answer = f"https://easel.test:{studio.server.listener.port}/a.png"
+
+    assert "neither on its own server" in str(await studio.failure("openai/easel", files.setting))
+    assert not list(answers)
+
+
+async def test_a_file_is_not_read_and_redirects_end(studio, files, tmp_path):
+    (tmp_path / "a.png").write_bytes(IMAGE)
+    for files.answer, said in (((tmp_path / "a.png").as_uri(), "neither on its own"), ("/moved?to=%23", "fetched")):
+        assert said in str(await studio.failure("openai/easel", files.setting))
+
+
+@pytest.mark.parametrize("model", ["openai/easel", "gemini/gemini-2.5-flash-image"])
+async def test_a_call_that_is_given_up_holds_no_thread_that_the_loop_needs_or_waits_for(studio, model):
+    asked, loop = asyncio.Event(), asyncio.get_running_loop()
+    loop.set_default_executor(ThreadPoolExecutor(1))
+    studio.server.handler = lambda request: asked.set() or asyncio.Event().wait()
+    call = asyncio.create_task(studio.paint(model, "timeout = 20"))
+    await asked.wait()
+    call.cancel()
+
+    assert await asyncio.wait_for(asyncio.to_thread(int, 1), 10)
+    assert all(each.daemon for each in threading.enumerate() if each.name == "picture")
 
 
 async def test_a_picture_that_is_missing_or_too_large_is_paid_for_all_the_same(studio, files, monkeypatch):

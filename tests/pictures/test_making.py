@@ -221,8 +221,47 @@ async def test_an_erasure_takes_pictures_down_and_retention_leaves_them(scene):
     assert captions(scene) == ["-# Mira shows: a chart"] and not await house.db.rows("SELECT 1 FROM paintings")
 
 
+@pytest.mark.parametrize("by", ["the place", "a character's subject", "a persona"])
+async def test_an_erasure_takes_down_what_was_drawn_from_a_players_words_and_no_more(scene, by):
+    await ask_for(scene, "before")
+    async with scene.house.db.transaction() as tx:
+        await players.set_persona(tx, SERVER, 0, Persona(account_id=KIT.account_id, name="Wren", description="Tall."))
+    scene.model.staff = {"summary": "They talked.", "place": "Kit's street" * (by == "the place")}
+    scene.model.says(showing("Kit's house") if by == "a character's subject" else "Oh?")
+    await scene.say(KIT, "I live by the mill.")
+    await chatter(scene.house, scene.id, 24, LOU.account_id, LOU.name)
+    await scene.wait(minutes=1)
+    scene.model.staff = {"summary": "Lou talked."}
+    await chatter(scene.house, scene.id, 60, LOU.account_id, LOU.name)
+    await scene.wait(minutes=1)
+    await scene.do(asking.adjust, backgrounds=True)
+    await ask_for(scene, "Wren" if by == "a persona" else "after")
+    assert len(captions(scene)) == (2 if by == "a persona" else 3)
+
+    await privacy.erase(scene.house, KIT)
+    await scene.settle()
+
+    assert captions(scene) == ["-# before", *["-# after"] * (by == "a character's subject")]
+
+
+async def test_the_cast_can_be_told_of_a_picture_for_as_long_as_it_hangs(scene):
+    await ask_for(scene, "a #gull")
+    await scene.do(asking.adjust, tell_cast=True)
+    await scene.say(KIT, "Hello.")
+    await ask_for(scene, "a #wreck")
+    assert len(scene.texts) == 1, "it starts no turn"
+
+    prompt = (await scene.nudge("Mira")).text
+    assert "wreck" in prompt and "gull" not in prompt
+    assert sum("wreck" in each.text for each in scene.house.delivery.shown.values()) == 1
+
+    undone = await scene.do(revisions.to_rewind, 2, None)
+    await scene.do(revisions.rewind, undone[0].id, undone[-1].id)
+    assert "wreck" not in (await scene.nudge("Mira")).text and len(captions(scene)) == 1
+
+
 @pytest.mark.parametrize("moment", ["while it is made", "before it is posted", "once it is posted"])
-async def test_a_crash_neither_loses_nor_doubles_a_picture(tmp_path, moment):
+async def test_a_crash_never_has_a_picture_paid_for_or_posted_twice(tmp_path, moment):
     model, channels, reached = ScriptedModel(), Walled(), asyncio.Event()
     show = channels.gallery.show
 
@@ -241,8 +280,9 @@ async def test_a_crash_neither_loses_nor_doubles_a_picture(tmp_path, moment):
     model.painter, channels.gallery.show = png(), show
     async with studio_at(tmp_path, model=model, channels=channels) as house:
         await (scene := Scene(house, scene.id)).say(KIT, "Hello.")
-        assert captions(scene) == ["-# the pier"]
-        assert len(await spent(house)) == (2 if moment == "while it is made" else 1)
+        is_lost = moment == "while it is made"
+        assert captions(scene) == ["-# the pier"] * (not is_lost) and ("was stopped" in told(scene, GM)) == is_lost
+        assert len(await spent(house)) == 1
 
 
 async def test_a_picture_outlasts_an_outage_that_hid_its_post(scene):

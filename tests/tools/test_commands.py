@@ -169,7 +169,7 @@ async def test_every_tool_runs_by_hand_and_the_courier_turn_still_waits(salon, p
     assert set(BY_HAND) == set(TOOLS)
     for tool, (arguments, result) in BY_HAND.items():
         answer = await run(salon, tool, public=public, **({"arguments": arguments} if arguments else {}))
-        assert result in answer and "Nothing was done" not in answer.text.replace("Nothing was done. Everyone", "")
+        assert result in answer and ("Nothing was done" in answer) == (tool == "show_picture" and not public)
         assert (f"runs `{tool}`" in salon.notices()) == public
         assert [each.id for each in placeholders(salon)] == [waiting.id]
 

@@ -15,7 +15,7 @@ from bot.storage.database import Transaction
 
 from .. import backstage
 from ..house import House
-from . import easel, noticing, sitters, working
+from . import easel, noticing, provenance, sitters, working
 
 MOST_WAITING = 5
 LINES_BETWEEN = 10
@@ -27,7 +27,8 @@ def subject_of(salon: Salon, text: str) -> str:
 
 
 async def picture(house: House, salon: Salon, gm: Person, subject: str) -> None:
-    await _commission(house, salon, gm, Genre.PICTURE, subject_of(salon, subject))
+    drawn_from = await provenance.speakers(house.db, salon)
+    await _commission(house, salon, gm, Genre.PICTURE, subject_of(salon, subject), drawn_from=drawn_from)
 
 
 async def portrait(house: House, salon: Salon, gm: Person, character: Character) -> None:
@@ -68,14 +69,19 @@ def _check_attended(salon: Salon) -> None:
 
 
 async def adjust(
-    house: House, salon: Salon, backgrounds: bool | None = None, portraits: bool | None = None, style: str | None = None
+    house: House,
+    salon: Salon,
+    backgrounds: bool | None = None,
+    portraits: bool | None = None,
+    style: str | None = None,
+    tell_cast: bool | None = None,
 ) -> Lantern:
     """What is None stays as it is. Whatever failed is tried again."""
     if backgrounds or portraits:
         easel.profile(house)
         _check_attended(salon)
     style = style and subject_of(salon, style)[:LONGEST_STYLE]
-    changes = {"backgrounds": backgrounds, "portraits": portraits, "style": style}
+    changes = {"backgrounds": backgrounds, "portraits": portraits, "style": style, "tell_cast": tell_cast}
     async with house.db.transaction() as tx:
         before = (await salons.get(tx, salon.id)).lantern
         lantern = before.model_copy(update={name: value for name, value in changes.items() if value is not None})
@@ -100,4 +106,6 @@ async def record(house: House, tx: Transaction, salon: Salon, speech: Speech, wi
         return
     line_id = await paintings.line_of(tx, salon.id, speech.turn_id)
     by = {"character_id": speech.speaker.character_id, "line_id": line_id, "account_id": wish.account_id}
-    await paintings.add(tx, salon, Genre.PICTURE, wish.subject, house.clock(), **by)
+    await paintings.add(
+        tx, salon, Genre.PICTURE, wish.subject, house.clock(), await provenance.speakers(tx, salon), **by
+    )

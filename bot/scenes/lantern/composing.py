@@ -12,10 +12,11 @@ from bot.domain.story import Scene
 from bot.prompting.brief import GUEST
 from bot.prompting.macros import expand
 from bot.prompting.wording import render
+from bot.storage import paintings
 
 from .. import backstory, host, scene_state
 from ..house import House
-from . import sitters
+from . import provenance, sitters
 from .sitters import Sitter
 
 MOST_SITTERS = 6
@@ -41,7 +42,9 @@ def background(place: str, time: str) -> str:
 
 
 async def content(house: House, salon: Salon, painting: Painting) -> str:
-    """What is to be seen. A portrait's and a background's was settled when it was found wanting."""
+    """What is to be seen. A portrait's and a background's was settled when it was found wanting.
+
+    Whose words it draws on is put on record."""
     if painting.genre != Genre.PICTURE:
         return painting.subject
     scene = await scene_state.fresh(house, salon, None, painting.after_line)
@@ -56,7 +59,12 @@ async def content(house: House, salon: Salon, painting: Painting) -> str:
         people += [Sitter(name, "", doing=d) for name, d in doings if not any(p.is_named_in(name) for p in people)]
     if not (place := setting(salon, scene)) and not (subject or people):
         raise SoireeError("Nothing is known of the scene yet. Give `/picture make` a subject.")
-    return _content(Genre.PICTURE, subject, place, scene.time.text, people[:MOST_SITTERS])
+    people, noted = people[:MOST_SITTERS], () if subject else scene.people.values()
+    account_ids = await provenance.behind(house.db, salon, scene.place, scene.time, *noted)
+    account_ids |= {each.account_id for each in people if each.account_id}
+    async with house.db.transaction() as tx:
+        await paintings.draw_on(tx, painting.id, account_ids, [e.character_id for e in people if e.character_id])
+    return _content(Genre.PICTURE, subject, place, scene.time.text, people)
 
 
 def _content(genre: Genre, subject: str = "", place: str = "", time: str = "", people: Sequence[Sitter] = ()) -> str:

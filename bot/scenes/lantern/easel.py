@@ -18,9 +18,6 @@ from ..house import House
 from ..safety import concierge, logbook
 from . import composing
 
-ATTEMPTS = 2
-"""A call that a crash cut short may have been paid for, so it is made again only once."""
-
 
 def profile(house: House) -> Profile:
     if house.profiles.image is None:
@@ -51,8 +48,8 @@ async def paint(house: House, salon: Salon, painting: Painting) -> None:
 
 async def _make(house: House, salon: Salon, painting: Painting) -> bytes | None:
     painter = profile(house)
-    if painting.attempts >= ATTEMPTS:
-        raise SoireeError("Soirée was stopped twice while it was being made.")
+    if painting.begun:
+        raise SoireeError("Soirée was stopped while it was being made. It may have been paid for already.")
     await house.delivery.gallery.check(salon.place)
     await _check_run(house, salon)
     if painting.genre == Genre.PICTURE:

@@ -1,12 +1,12 @@
 """Posting a picture once, and taking it down when it is withdrawn."""
 
-from bot.domain.line import Post
+from bot.domain.line import HOST, Kind, Post
 from bot.domain.painting import Genre, Painting, Progress, face_key
 from bot.domain.salon import Salon
-from bot.storage import messages, paintings, portraits
+from bot.storage import lines, messages, paintings, portraits
 from bot.storage.portraits import Hung
 
-from .. import host
+from .. import host, outbox
 from ..delivery import Obstacle, Undeliverable
 from ..house import House
 
@@ -22,6 +22,11 @@ async def hang(house: House, salon: Salon, painting: Painting) -> None:
         await paintings.finish(tx, painting, Progress.POSTED, message_id=hung.message_id)
         if painting.genre == Genre.PORTRAIT:
             await portraits.keep(tx, salon.server.id, face_key(painting.id), *hung)
+        if (news := _news(salon, painting)) and await paintings.stands(tx, painting.id):
+            line_id = await lines.add(tx, salon.id, Kind.HOST, HOST, news, house.clock())
+            await paintings.change(tx, painting.id, told_in=line_id)
+    if news:
+        await outbox.flush(house, salon.id)
 
 
 async def take_down(house: House, salon: Salon, painting: Painting) -> None:
@@ -36,6 +41,8 @@ async def take_down(house: House, salon: Salon, painting: Painting) -> None:
             raise
     async with house.db.transaction() as tx:
         await paintings.remove(tx, painting.id)
+    if painting.told_in:
+        await outbox.flush(house, salon.id)
 
 
 async def _already(house: House, salon: Salon, painting: Painting) -> Hung | None:
@@ -45,11 +52,24 @@ async def _already(house: House, salon: Salon, painting: Painting) -> Hung | Non
     return await house.delivery.gallery.find(salon.place, painting.filename, painting.sent_after)
 
 
+def _name(salon: Salon, painting: Painting) -> str:
+    seat = salon.seat_of(painting.character_id)
+    return host.plain(seat.character.name) if seat else ""
+
+
+def _news(salon: Salon, painting: Painting) -> str:
+    """For the cast. It takes the place of the caption, since the table reads it too."""
+    if not (salon.lantern.tell_cast and painting.genre == Genre.PICTURE and painting.subject):
+        return ""
+    return f"{_name(salon, painting) or 'The Lantern'} shows a picture: {host.plain(painting.subject)}"
+
+
 def _caption(salon: Salon, painting: Painting) -> str:
-    names = (seat.character.name for seat in salon.seats if seat.character.id == painting.character_id)
-    name, subject = host.plain(next(names, "")), host.plain(painting.subject)
+    name, subject = _name(salon, painting), host.plain(painting.subject)
     if painting.genre == Genre.PORTRAIT:
         return f"-# {name}'s portrait. Discord serves it from this message; delete it to do without."
     if painting.genre == Genre.BACKGROUND or not subject:
         return "-# The setting" if painting.genre == Genre.BACKGROUND else "-# The scene"
+    if _news(salon, painting):
+        return ""
     return f"-# {name} shows: {subject}" if name else f"-# {subject}"

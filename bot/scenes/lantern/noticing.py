@@ -1,5 +1,7 @@
 """Backgrounds for new places and portraits for new outfits, in a Salon that has them on."""
 
+from collections.abc import Collection
+
 from bot.domain.base import name_key
 from bot.domain.line import TABLE
 from bot.domain.painting import Genre, Progress, face_key
@@ -10,7 +12,7 @@ from bot.storage import paintings
 from .. import backstory
 from ..house import House
 from ..wardrobe.changing import is_under_way
-from . import composing, sitters
+from . import composing, provenance, sitters
 from .sitters import Sitter
 
 
@@ -39,7 +41,8 @@ async def _at_the_place(house: House, salon: Salon) -> bool:
     if not place or await paintings.of_motif(house.db, salon.id, motif, house.clock()):
         return False
     time = (await backstory.on_the_clock(house.db, salon, scene)).time.text
-    return await _want(house, salon, Genre.BACKGROUND, composing.background(place, time), motif)
+    drawn_from = await provenance.behind(house.db, salon, scene.place, scene.time)
+    return await _want(house, salon, Genre.BACKGROUND, composing.background(place, time), motif, drawn_from=drawn_from)
 
 
 async def _at_the_cast(house: House, salon: Salon) -> bool:
@@ -60,12 +63,20 @@ async def _at_the_cast(house: House, salon: Salon) -> bool:
 
 
 async def _want(
-    house: House, salon: Salon, genre: Genre, subject: str, motif: str, character_id: int | None = None
+    house: House,
+    salon: Salon,
+    genre: Genre,
+    subject: str,
+    motif: str,
+    character_id: int | None = None,
+    drawn_from: Collection[int] = (),
 ) -> bool:
     if not house.profiles.image or salon.unattended or salon.state != State.OPEN or not is_under_way(salon):
         return False
     async with house.db.transaction() as tx:
         # One that has not been begun is out of date, and need not be paid for.
         await paintings.drop_unasked(tx, salon.id, genre, character_id)
-        await paintings.add(tx, salon, genre, subject, house.clock(), motif=motif, character_id=character_id)
+        await paintings.add(
+            tx, salon, genre, subject, house.clock(), drawn_from, motif=motif, character_id=character_id
+        )
     return True

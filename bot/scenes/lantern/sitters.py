@@ -28,6 +28,8 @@ class Sitter(NamedTuple):
     has_own_portrait: bool = False
     """Its vault has one, and it is dressed as usual."""
     is_choosing: bool = False
+    character_id: int | None = None
+    account_id: int | None = None
 
     def is_named_in(self, text: str) -> bool:
         """In full, or by a word of the name that is written as one: “Pell”, but not “the”."""
@@ -47,7 +49,9 @@ async def of_cast(house: House, salon: Salon, at_line: int = views.LATEST) -> di
     loaded = await house.cast.sheets([seat.character for seat in salon.present if not seat.narrates])
     sheets = {key: sheet for key, sheet in loaded.items() if isinstance(sheet, Sheet)}
     dressed = await figures.of(house.db, salon, sheets, at_line)
-    return {key: _sitter(house, salon, sheet, dressed.get(key)) for key, sheet in sheets.items()}
+    return {
+        key: _sitter(house, salon, sheet, dressed.get(key))._replace(character_id=key) for key, sheet in sheets.items()
+    }
 
 
 def _sitter(house: House, salon: Salon, sheet: Sheet, figure: Figure | None) -> Sitter:
@@ -74,4 +78,7 @@ async def of_players(house: House, salon: Salon) -> list[Sitter]:
     """Only personas: a player who has none is not drawn."""
     account_ids = [player.account_id for player in salon.floor.players]
     personas = await players.personas(house.db, salon.server.id, salon.campaign.id, account_ids)
-    return [Sitter(each.name, clip(one_line(each.description), LOOKS_TOKENS)) for each in personas.values()]
+    return [
+        Sitter(each.name, clip(one_line(each.description), LOOKS_TOKENS), account_id=key)
+        for key, each in personas.items()
+    ]

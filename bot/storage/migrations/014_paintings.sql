@@ -13,8 +13,10 @@ CREATE TABLE paintings (
     account_id INTEGER,
     character_id INTEGER REFERENCES characters,
     line_id INTEGER REFERENCES lines,  -- the reply that asked for it
+    told_in INTEGER REFERENCES lines,  -- the Host's line that told the cast of it
+    drawn_from TEXT NOT NULL DEFAULT '[]',  -- the accounts whose words went into it
     motif TEXT,
-    attempts INTEGER NOT NULL DEFAULT 0,
+    begun INTEGER NOT NULL DEFAULT 0,  -- it may have been paid for
     retry_at REAL,  -- when one that failed may be wanted again
     sent_after INTEGER,
     message_id INTEGER,
@@ -28,7 +30,15 @@ CREATE INDEX paintings_by_motif ON paintings (motif, salon_id) WHERE motif IS NO
 
 CREATE TRIGGER forget_withdrawn_painting AFTER UPDATE OF withdrawn ON paintings WHEN new.withdrawn
 BEGIN
-    UPDATE paintings SET subject = '', jpeg = NULL, account_id = NULL, motif = NULL WHERE id = new.id;
+    UPDATE paintings SET subject = '', jpeg = NULL, account_id = NULL, motif = NULL, drawn_from = '[]'
+    WHERE id = new.id;
+    UPDATE lines SET text = '', struck = 1 WHERE id = new.told_in AND text != '';
+END;
+
+CREATE TRIGGER withdraw_erased_painting AFTER UPDATE OF done ON erasures WHEN new.done
+BEGIN
+    UPDATE paintings SET withdrawn = 1
+    WHERE server_id = new.server_id AND new.account_id IN (SELECT value FROM json_each(drawn_from));
 END;
 
 -- A trigger, so that a rewind, a strike and a deleted message all take a reply's picture along.
