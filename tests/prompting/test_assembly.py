@@ -74,7 +74,7 @@ async def test_the_prefix_is_steady_and_the_window_moves_in_steps(house):
     first, later = dict.fromkeys(messages[0].text for messages in requests)
     assert later.startswith(first) and '"search"' in later.removeprefix(first), "once there is a past to search"
     kept = [now[: len(before) - 1] == before[:-1] for before, now in pairwise(map(texts, requests))]
-    assert 1 <= kept.count(False) <= 3
+    assert 1 <= kept.count(False) - 1 <= 3, "besides that once"
     own_lines = [sum(message.role == "assistant" for message in messages) for messages in requests[WINDOW // 2 :]]
     assert WINDOW // 2 <= min(own_lines) <= max(own_lines) < WINDOW
 
