@@ -68,7 +68,9 @@ class Audit:
         yield from (f"{name} answered line {key} twice" for (name, key), times in heard.items() if key and times > 1)
         last = max(line["id"] for line in lines if line["kind"] == "player")
         excused = self._cap or any(line["id"] > last and "cannot answer" in line["text"] for line in lines)
-        if not excused and last > max((key for _, key in heard), default=0):
+        # It may not be among the turn's inputs, since a long run of whispers can push it out of the window.
+        read_through = (max(json.loads(line["input_ids"]), default=0) for line in lines if line["input_ids"])
+        if not excused and last > max(read_through, default=0):
             yield f"#{room['name']}: line {last} has no answer"
 
     def _whispers(self):

@@ -1,9 +1,16 @@
+import asyncio
 import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
+
+from bot.cli import lifetime
+from bot.discord_io import handlers
+from bot.scenes import cancelling
+from bot.scenes.workers import Workers
 
 PROGRAM = """
 import asyncio, sys, time, types
@@ -54,3 +61,41 @@ def test_two_sigterms_cut_short_neither_the_tidying_nor_a_model_that_is_loading(
 
     assert (process.returncode, said) == (0, "loaded\n")
     assert "Stopped." in log
+
+
+async def stubborn():
+    with suppress(asyncio.CancelledError):
+        await asyncio.Event().wait()
+    await asyncio.Event().wait()
+
+
+async def test_work_that_swallows_a_cancellation_is_stopped_all_the_same(monkeypatch):
+    monkeypatch.setattr(cancelling, "AGAIN_AFTER", 0.01)
+    before, workers = asyncio.all_tasks(), Workers()
+    workers.wake("job", stubborn)
+    connection = asyncio.create_task(lifetime.unfailingly_stoppable(stubborn()))
+    for _ in range(3):
+        await asyncio.sleep(0)
+
+    connection.cancel()
+    await asyncio.wait([connection])
+    await workers.stop()
+
+    assert asyncio.all_tasks() == before
+
+
+async def test_no_handler_outlives_the_client_or_starts_after_it(party, monkeypatch):
+    monkeypatch.setattr(handlers, "GRACE", 0.01)
+    client, started = party.env.bot, []
+
+    async def on_knock():
+        started.append(asyncio.current_task())
+        await asyncio.Event().wait()
+
+    client.add_listener(on_knock)
+    client.dispatch("knock")
+    await client.close()
+    client.dispatch("knock")
+    await asyncio.sleep(0)
+
+    assert [task.done() for task in started] == [True]
