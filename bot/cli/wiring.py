@@ -23,7 +23,7 @@ from bot.storage.journal import Journal
 
 from . import chores
 from .invitation import PERMISSIONS
-from .lifetime import run_until_stopped, start_log
+from .lifetime import run_until_stopped, start_log, unfailingly_stoppable
 from .safekeeping import keeper_of, open_house
 from .settings import Settings, prepare_home
 
@@ -76,7 +76,7 @@ async def _connect(client: Soiree, settings: Settings) -> None:
     try:
         await client.login(settings.token.get_secret_value())
         log.info("Invite link: %s", discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS))
-        await client.connect()
+        await unfailingly_stoppable(client.connect())
     except discord.LoginFailure:
         raise SoireeError(
             f"Discord does not know DISCORD_TOKEN. Reset it on the application's Bot page, and put the new one in "

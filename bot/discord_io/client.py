@@ -18,7 +18,7 @@ from bot.scenes import incidents, running
 from bot.scenes.delivery import Undeliverable
 from bot.scenes.house import House
 
-from . import controls, groups
+from . import controls, groups, handlers
 from .answers import Interaction
 from .delivery import DiscordDelivery
 from .direct_messages import DirectMessages
@@ -50,7 +50,7 @@ class Soiree(commands.AutoShardedBot):
             max_messages=None,  # A cache would hold what is said outside Salons.
             **options,
         )
-        self.house = house
+        self.house, self.closing = house, False
         self.patrons = Patrons(self, server_ids)
         self.proxies = Proxies(house, proxy_ids)
         self.delivery = house.delivery = DiscordDelivery(self, house)
@@ -101,8 +101,14 @@ class Soiree(commands.AutoShardedBot):
         if error := sys.exception():
             incidents.report(error)
 
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        if not self.closing:  # The next start catches up.
+            super().dispatch(event_name, *args, **kwargs)
+
     async def close(self) -> None:
+        self.closing = True
         self.timetable.stop()
+        await handlers.wind_up()
         await self.house.workers.stop()
         await self.proxies.close()
         await super().close()

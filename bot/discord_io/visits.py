@@ -71,6 +71,8 @@ async def audit(interaction: Interaction, role: Role, what: str) -> None:
 
 class Tree(app_commands.CommandTree[Any]):
     async def interaction_check(self, interaction: Interaction) -> bool:
+        if self.client.closing:
+            return False
         try:
             if interaction.command is None:
                 raise app_commands.CommandNotFound("", [])

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from . import incidents
+from .cancelling import cancel_all
 
 T = TypeVar("T")
 Job = Callable[[], Awaitable[None]]
@@ -76,9 +77,7 @@ class Workers:
         self._stopped = True
         for timer in self._timers.values():
             timer.cancel()
-        for task in self._running.values():
-            task.cancel()
-        await asyncio.gather(*self._running.values(), return_exceptions=True)
+        await cancel_all(self._running.values())
         # A task that is cancelled before it has begun cannot strike itself off.
         self._running.clear()
 
