@@ -7,7 +7,6 @@ from discord.ext import commands
 from bot.discord_io import suggestions
 from bot.discord_io.answers import Interaction, answer, defer, text_file
 from bot.discord_io.visits import Visit, needs
-from bot.domain.character import Character
 from bot.domain.document import Document, Entry
 from bot.scenes.host import plain
 from bot.scenes.prospero import archive, withholding
@@ -15,11 +14,6 @@ from bot.scenes.roles import Role
 
 _GM = needs(Role.CAMPAIGN_GM)
 _WHOSE = {"character": "Who wrote it", "path": "Which document"}
-
-
-async def _character(interaction: Interaction, name: str) -> Character:
-    visit = Visit.of(interaction)
-    return await visit.house.cast.find(visit.server.id, name)
 
 
 @suggestions.guarded
@@ -30,7 +24,8 @@ async def _writers(interaction: Interaction, typed: str) -> list[app_commands.Ch
 
 @suggestions.guarded
 async def _paths(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    visit, character = Visit.of(interaction), await _character(interaction, interaction.namespace.character or "")
+    visit = Visit.of(interaction)
+    character = await visit.character(interaction.namespace.character or "")
     held = await archive.written_by(visit.house, visit.salon, character)
     return suggestions.matching((document.path for document in held.values()), typed)
 
@@ -58,7 +53,7 @@ class DocumentCommands(commands.GroupCog, name="documents", description="What ch
         visit = Visit.of(interaction)
         await defer(interaction)
         house, salon = visit.house, visit.salon
-        writers = [await _character(interaction, character)] if character else await archive.writers(house, salon)
+        writers = [await visit.character(character)] if character else await archive.writers(house, salon)
         lines = [
             f"- **{plain(writer.name)}**, {_summary(each)}"
             for writer in writers
@@ -74,7 +69,7 @@ class DocumentCommands(commands.GroupCog, name="documents", description="What ch
         """Read a character's document"""
         visit = Visit.of(interaction)
         await defer(interaction)
-        document = await archive.find(visit.house, visit.salon, await _character(interaction, character), path)
+        document = await archive.find(visit.house, visit.salon, await visit.character(character), path)
         entries = (
             f"-# {number}. {_when(entry)}{', **withheld**' * entry.withheld}\n{entry.text}"
             for number, entry in enumerate(document.entries, 1)
@@ -88,7 +83,7 @@ class DocumentCommands(commands.GroupCog, name="documents", description="What ch
         """Give a character back what was withheld when a line changed"""
         visit = Visit.of(interaction)
         await defer(interaction)
-        writer = await _character(interaction, character)
+        writer = await visit.character(character)
         count = await withholding.restore(visit.house, visit.salon, writer, path, entry)
         await answer(interaction, f"{plain(writer.name)} has {'it' if count == 1 else f'{count} entries'} back.")
 
@@ -99,7 +94,7 @@ class DocumentCommands(commands.GroupCog, name="documents", description="What ch
         """Delete a character's document for good. You get its text back"""
         visit = Visit.of(interaction)
         await defer(interaction)
-        document = await archive.delete(visit.house, visit.salon, await _character(interaction, character), path)
+        document = await archive.delete(visit.house, visit.salon, await visit.character(character), path)
         await answer(interaction, f"**{plain(document.path)}** is deleted. Here is what it said.", file=_file(document))
 
 

@@ -1,16 +1,17 @@
 """A scene is played twice, with other secrets. The image model and the table cannot tell the two apart."""
 
 import re
+from functools import partial
 from random import Random
 
 import pytest
 
 from bot.scenes.confidences import announcements
 from bot.scenes.lantern import asking
-from tests.rules.test_non_interference import WORDS, echo
 from tests.support.confidences import inform, mail, whisper, written_call
 from tests.support.lantern import ask_for, captions, showing, studio_at
 from tests.support.scene import GM, KIT, LOU, Scene
+from tests.support.secrets import WORDS, echo, secret_of, twice
 from tests.support.staff import chatter
 from tests.support.wardrobe import clothe, item, wear
 
@@ -20,9 +21,7 @@ ACTS = ["say", "whisper", "picture", "chatter"] * 2 + ["inform", "mail", "aside"
 
 async def play(home, seed, secrets_seed):
     chance, hidden = Random(seed), Random(secrets_seed)
-
-    def secret():
-        return f"#{hidden.randrange(10**6):06} {hidden.choice(WORDS)}"
+    secret = partial(secret_of, hidden)
 
     def voice(call):
         if "whispers back" in call.request.messages[-1].text:
@@ -75,8 +74,7 @@ async def play(home, seed, secrets_seed):
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_pictures_are_the_same_byte_for_byte(tmp_path_factory, seed):
-    outside, inside = await play(tmp_path_factory.mktemp("first"), seed, secrets_seed="one")
-    outside_again, inside_again = await play(tmp_path_factory.mktemp("second"), seed, secrets_seed="other")
+    (outside, inside), (outside_again, inside_again) = await twice(play, tmp_path_factory, seed)
 
     assert outside == outside_again
     assert inside != inside_again, "the secrets did differ"

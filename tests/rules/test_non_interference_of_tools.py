@@ -1,15 +1,15 @@
 """A scene full of searches and documents is played twice, with other secrets. Outsiders cannot tell the two apart."""
 
-import zlib
+from functools import partial
 from random import Random
 
-import numpy as np
 import pytest
 
 from bot.scenes.prospero import by_hand
 from bot.scenes.speaking.tools import TOOLS
 from tests.support.confidences import told, whisper, written_call
 from tests.support.scene import GM, KIT, LOU, house_at
+from tests.support.secrets import Hashing, secret_of, twice
 from tests.support.staff import chatter, quiet_scene, reader, tell_tale
 from tests.support.tools import switch
 
@@ -17,13 +17,6 @@ INSIDERS, OUTSIDERS = ("Mira", "Bram"), ("Noor", "Tam")
 # Secrets draw on the public words, and all use the same paths, so that anything shared would show.
 WORDS = ["anchor", "barrel", "candle", "cellar", "garden", "kettle"]
 PATHS = ["diary", "plans"]
-
-
-class Hashing:
-    name, ready = "hashing", True
-
-    def embed(self, text):
-        return np.random.default_rng(zlib.crc32(text.encode())).standard_normal(64, np.float32)
 
 
 def any_call(chance, text):
@@ -35,9 +28,7 @@ def any_call(chance, text):
 async def play(home, seed, secrets_seed):
     """Insiders differ in what they hear, and also in which tools they use."""
     chance, hidden = Random(seed), Random(secrets_seed)
-
-    def secret():
-        return f"#{hidden.randrange(10**6):06} {hidden.choice(WORDS)}"
+    secret = partial(secret_of, hidden, WORDS)
 
     def voice(call):
         if "Your tools report" in call.text or "whispers back" in call.request.messages[-1].text:
@@ -83,8 +74,7 @@ async def play(home, seed, secrets_seed):
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_outsiders_find_and_read_the_same_byte_for_byte(tmp_path_factory, seed):
-    outside, inside, results = await play(tmp_path_factory.mktemp("first"), seed, secrets_seed="one")
-    outside_again, inside_again, _ = await play(tmp_path_factory.mktemp("second"), seed, secrets_seed="other")
+    (outside, inside, results), (outside_again, inside_again, _) = await twice(play, tmp_path_factory, seed)
 
     assert outside == outside_again
     assert "Your tools report" in results and inside != inside_again, "outsiders used tools, and the secrets did differ"

@@ -13,6 +13,7 @@ from bot.domain.salon import Salon
 from bot.prompting.brief import fill
 from bot.storage import players, views
 
+from ..company import readable
 from ..house import House
 from ..wardrobe import figures
 
@@ -47,7 +48,7 @@ def _has(text: str, phrase: str) -> bool:
 async def of_cast(house: House, salon: Salon, at_line: int = views.LATEST) -> dict[int, Sitter]:
     """A narrator is not in the scene."""
     loaded = await house.cast.sheets([seat.character for seat in salon.present if not seat.narrates])
-    sheets = {key: sheet for key, sheet in loaded.items() if isinstance(sheet, Sheet)}
+    sheets = readable(loaded)
     dressed = await figures.of(house.db, salon, sheets, at_line)
     return {
         key: _sitter(house, salon, sheet, dressed.get(key))._replace(character_id=key) for key, sheet in sheets.items()

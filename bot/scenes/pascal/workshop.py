@@ -17,7 +17,7 @@ from bot.domain.salon import Salon
 from bot.storage import shared_tools, state
 
 from .. import cues, roles, seating
-from ..beginning import present_sheets
+from ..company import present_sheets
 from ..host import plain
 from ..house import House
 from . import custom, dice, reporting, roster, table

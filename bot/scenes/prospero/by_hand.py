@@ -17,7 +17,7 @@ from bot.prompting.transcript import WINDOW, window
 from bot.storage import lines, views
 
 from .. import conductor, cues, host, running, seating, turn
-from ..beginning import present_sheets
+from ..company import present_sheets
 from ..confidences import private_post
 from ..house import House
 from ..pascal import roster
