@@ -98,7 +98,7 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="The camp
     async def open_to_questions(self, interaction: Interaction, character: str, opened: bool = True) -> None:
         """Let players and the cast question a character through Carina, and write to it off the scene"""
         visit = Visit.of(interaction)
-        found = await visit.house.cast.find(visit.server.id, character)
+        found = await visit.character(character)
         await carina.set_opened(visit.house, visit.salon, found, opened=opened)
         warning = "It answers from its sheet and its memories, secrets included."
         await answer(

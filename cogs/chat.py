@@ -71,7 +71,7 @@ async def _end(interaction: Interaction) -> None:
 async def open_to_chat(interaction: Interaction, character: str, opened: bool = True) -> None:
     """Let any player open a private chat with a character, who may tell all that its sheet says"""
     visit = Visit.of(interaction)
-    found = await visit.house.cast.find(visit.server.id, character)
+    found = await visit.character(character)
     await chats.set_open(visit.house, found, chats=opened)
     off = " Chats are off in this server: `/server players` turns them on." * (opened and not visit.server.rules.chats)
     await answer(interaction, f"{plain(found.name)} {'now takes' if opened else 'takes no new'} chats.{off}")

@@ -21,7 +21,7 @@ _WHOSE = "Whose vault. Leave it out for the whole campaign"
 
 
 async def _owner(visit: Visit, name: str | None) -> Character | None:
-    return await visit.house.cast.find(visit.server.id, name) if name else None
+    return await visit.character(name) if name else None
 
 
 def _copy(name: str, content: bytes) -> discord.File:

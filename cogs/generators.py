@@ -31,7 +31,7 @@ _COMPANION = "A companion, friend or partner of the players, who starts from tru
 @suggestions.guarded
 async def _scenarios(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     visit = Visit.of(interaction)
-    character = await visit.house.cast.find(visit.server.id, interaction.namespace.character or "")
+    character = await visit.character(interaction.namespace.character or "")
     return suggestions.matching((each.name for each in (await visit.house.cast.sheet(character)).scenarios), typed)
 
 
@@ -54,7 +54,7 @@ async def wizard(
 ) -> None:
     """AI Wizard: have a model write the fields that you tick"""
     visit = await _ready(interaction, profile)
-    found = await visit.house.cast.find(visit.server.id, character) if character else None
+    found = await visit.character(character) if character else None
     asked = Commission(generator=Generator.WIZARD, wishes=idea, companion=companion, profile=profile)
     source = await _read(visit, file) if file else Source()
     await draft_desk.show(interaction, await commissions.wizard(visit.house, visit.person, found, source, asked))
@@ -98,7 +98,7 @@ async def summon(
 async def optimize(interaction: Interaction, character: str, focus: Range[str, 1, 500] = "") -> None:
     """Character Optimizer: suggest changes to a card, from how the character has played here"""
     visit = await _ready(interaction, None)
-    found = await visit.house.cast.find(visit.server.id, character)
+    found = await visit.character(character)
     await draft_desk.start(
         interaction, await commissions.optimize(visit.house, visit.person, visit.salon, found, focus)
     )
@@ -129,7 +129,7 @@ async def external_prompt(
 ) -> None:
     """External Prompt: a character as one prompt, for use in any other chat"""
     visit = await _ready(interaction, profile)
-    found = await visit.house.cast.find(visit.server.id, character)
+    found = await visit.character(character)
     sheet = await visit.house.cast.sheet(found)
     material = await asyncio.to_thread(external.material, sheet, prompt, scenario, appearance=appearance)
     asked = Commission(generator=Generator.EXTERNAL, tokens=tokens, companion=companion, profile=profile)

@@ -26,7 +26,7 @@ def _keeper(interaction: Interaction) -> Keeper:
 
 async def _character(interaction: Interaction, name: str | None) -> Character | None:
     visit = Visit.of(interaction)
-    return await visit.house.cast.find(visit.server.id, name) if name else None
+    return await visit.character(name) if name else None
 
 
 @suggestions.guarded

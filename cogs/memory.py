@@ -24,7 +24,7 @@ _GM = needs(Role.CAMPAIGN_GM)
 @suggestions.guarded
 async def _memories(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     visit = Visit.of(interaction)
-    character = await _character(interaction, interaction.namespace.character or "")
+    character = await visit.character(interaction.namespace.character or "")
     key, known = name_key(typed), await memories.wordings(visit.house.db, visit.salon.campaign.id, character.id)
     found = [each for each, text in known.items() if key in f"#{each} {text.casefold()}"][:MAX_OPTIONS]
     return [app_commands.Choice(name=shortened(f"#{each} {known[each]}", 100), value=str(each)) for each in found]
@@ -36,14 +36,15 @@ class MemoryCommands(commands.GroupCog, name="memory", description="What the cha
     @app_commands.autocomplete(character=suggestions.cast)
     async def list_memories(self, interaction: Interaction, character: str) -> None:
         """Read a character's memories, newest first"""
-        await _show_page(interaction, await _character(interaction, character), 0)
+        await _show_page(interaction, await Visit.of(interaction).character(character), 0)
 
     @app_commands.command(extras=_GM)
     @app_commands.describe(character="Whose", text="What about")
     @app_commands.autocomplete(character=suggestions.cast)
     async def search(self, interaction: Interaction, character: str, text: str) -> None:
         """Find what a character remembers about something"""
-        visit, owner = Visit.of(interaction), await _character(interaction, character)
+        visit = Visit.of(interaction)
+        owner = await visit.character(character)
         await defer(interaction)
         found = await visit.house.recall.memories_like(visit.salon.campaign.id, owner.id, text, PAGE)
         nothing = f"{plain(owner.name)} has no memory of that, though old lines may still be recalled."
@@ -66,7 +67,8 @@ class MemoryCommands(commands.GroupCog, name="memory", description="What the cha
         only_here: bool = False,
     ) -> None:
         """Give a character a memory, which follows it into every campaign"""
-        visit, owner = Visit.of(interaction), await _character(interaction, character)
+        visit = Visit.of(interaction)
+        owner = await visit.character(character)
         follows = await remembering.add(visit.house, visit.salon, owner, text, only_here=only_here, pinned=pinned)
         where = "every campaign, whose game masters can read it" if follows else "this campaign"
         await answer(interaction, f"{plain(owner.name)} remembers that in {where}.{await _crowding(visit, owner.id)}")
@@ -106,7 +108,7 @@ class MemoryCommands(commands.GroupCog, name="memory", description="What the cha
         """Have this campaign's memories drawn from the story anew. The price comes first"""
         visit = Visit.of(interaction)
         await defer(interaction)
-        owner_id = (await _character(interaction, character)).id if character else None
+        owner_id = (await visit.character(character)).id if character else None
         work = await jobs.all_readings(visit.house.db, visit.salon.campaign.id, owner_id)
         if not work.jobs:
             raise SoireeError("No chapter has closed yet, so there is nothing to read again.")
@@ -139,11 +141,6 @@ async def _crowding(visit: Visit, character_id: int) -> str:
     return "" if fit else " Not all the pinned memories fit in a turn, so unpin or shorten some."
 
 
-async def _character(interaction: Interaction, name: str) -> Character:
-    visit = Visit.of(interaction)
-    return await visit.house.cast.find(visit.server.id, name)
-
-
 async def _character_by_id(visit: Visit, character_id: str) -> Character:
     if character := await characters.get(visit.house.db, visit.server.id, int(character_id)):
         return character
@@ -152,7 +149,7 @@ async def _character_by_id(visit: Visit, character_id: str) -> Character:
 
 async def _memory(interaction: Interaction, character: str, typed: str) -> Memory:
     visit = Visit.of(interaction)
-    return await remembering.find(visit.house, visit.salon, typed, await _character(interaction, character))
+    return await remembering.find(visit.house, visit.salon, typed, await visit.character(character))
 
 
 async def _show_page(interaction: Interaction, character: Character, start: int) -> None:

@@ -18,7 +18,7 @@ async def narrator(interaction: Interaction, character: str, off: bool = False) 
     """Have a character narrate. It sees every sheet and secret here, and the table is told so"""
     visit = Visit.of(interaction)
     await defer(interaction)
-    chosen = await visit.house.cast.find(visit.server.id, character)
+    chosen = await visit.character(character)
     await narrating.appoint(visit.house, visit.salon, visit.person, chosen, narrates=not off)
     now = "knows only what it witnessed again" if off else "narrates, and sees every sheet and secret of this scene"
     await answer(interaction, f"{plain(chosen.name)} {now}.")

@@ -38,7 +38,7 @@ class PromptCommands(commands.GroupCog, name="prompt", description="The built-in
         """Copy a built-in prompt into a vault, where you can edit it and no release changes it"""
         visit = Visit.of(interaction)
         await defer(interaction)
-        found = await visit.house.cast.find(visit.server.id, character)
+        found = await visit.character(character)
         name = await prompts.copy(visit.house, found, prompts.sample(prompt), name)
         await answer(
             interaction,

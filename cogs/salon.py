@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import channels, controls, panel, reports, suggestions
+from bot.discord_io import channels, controls, offers, panel, reports, suggestions
 from bot.discord_io.answers import Interaction, answer, defer, redraw, shortened
 from bot.discord_io.links import message_id
 from bot.discord_io.visits import Visit, needs
@@ -62,7 +62,7 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
         seat = await seating.seat(
             visit.house,
             visit.salon,
-            await visit.house.cast.find(visit.server.id, character),
+            await visit.character(character),
             status=SeatStatus(status) if status else None,
             profile=profile,
             prompt=prompt,
@@ -142,12 +142,7 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
     @app_commands.command(extras=needs(Role.MODERATOR))
     async def resume(self, interaction: Interaction) -> None:
         """Go on after a pause"""
-        visit = Visit.of(interaction)
-        roles.check_resumes(visit.person, visit.salon)
-        await defer(interaction)
-        await channels.reachable(interaction)
-        await running.resume(visit.house, visit.salon)
-        await answer(interaction, "Resumed.")
+        await offers.resume(interaction)
 
     @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
     @app_commands.describe(lines="How many lines to undo; one by default", to="Or the link of the last line to keep")

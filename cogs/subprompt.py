@@ -25,7 +25,7 @@ class SubpromptCommands(commands.GroupCog, name="subprompt", description="Instru
     async def create(self, interaction: Interaction, character: str) -> None:
         """Write a subprompt. It does nothing until it is ticked"""
         visit = Visit.of(interaction)
-        found = await visit.house.cast.find(visit.server.id, character)
+        found = await visit.character(character)
         await controls.open_form(interaction, found.name, _save.id(found.id, ""), subprompt_picker.fields())
 
     @app_commands.command(extras=needs(Role.CAMPAIGN_GM))
@@ -64,7 +64,7 @@ class SubpromptCommands(commands.GroupCog, name="subprompt", description="Instru
         """Read a character's subprompts"""
         visit = Visit.of(interaction)
         await defer(interaction)
-        sheet = await visit.house.cast.sheet(await visit.house.cast.find(visit.server.id, character))
+        sheet = await visit.house.cast.sheet(await visit.character(character))
         lines = [f"**{plain(each.name)}**\n{each.text}" for each in sheet.subprompts]
         await answer(interaction, "\n\n".join(lines) or f"{plain(sheet.name)} has none. Use `/subprompt create`.")
 
@@ -82,7 +82,7 @@ class SubpromptCommands(commands.GroupCog, name="subprompt", description="Instru
 
 async def _find(interaction: Interaction, name: str, title: str) -> tuple[Character, Subprompt]:
     visit = Visit.of(interaction)
-    character = await visit.house.cast.find(visit.server.id, name)
+    character = await visit.character(name)
     return character, subprompts.named(await visit.house.cast.sheet(character), title)
 
 

@@ -15,7 +15,7 @@ from bot.discord_io.visits import Visit, needs
 from bot.domain.closet import Attire, Closet
 from bot.domain.figure import Figure
 from bot.domain.wardrobe import LONGEST_TEXT, Layer
-from bot.scenes import beginning, conductor
+from bot.scenes import company, conductor
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
 from bot.scenes.wardrobe import changing, figures, green_room, keeping
@@ -145,7 +145,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
     async def instructions(self, interaction: Interaction, character: str) -> None:
         """Say how a character dresses, and whether it chooses and changes by itself"""
         visit = Visit.of(interaction)
-        await habits_form.show(interaction, await visit.house.cast.find(visit.server.id, character))
+        await habits_form.show(interaction, await visit.character(character))
 
     @app_commands.command(extras=_HERE)
     @app_commands.describe(character="Who")
@@ -192,7 +192,7 @@ class WardrobeCommands(commands.GroupCog, name="wardrobe", description="What the
     async def look(self, interaction: Interaction) -> None:
         """See what the characters here are wearing"""
         visit = Visit.of(interaction)
-        sheets = await beginning.present_sheets(visit.house, visit.salon)
+        sheets = await company.present_sheets(visit.house, visit.salon)
         looks = await figures.in_view(visit.house, visit.salon, sheets)
         text = "\n".join(changing.in_words(figure, figure.attire) for figure in looks)
         await answer(interaction, text or "There is nothing to tell of anyone's clothes.")

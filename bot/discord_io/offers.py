@@ -37,6 +37,10 @@ async def _strike(interaction: Interaction, line_id: str) -> None:
 
 @controls.action("x-resume", Role.MODERATOR)
 async def _resume(interaction: Interaction) -> None:
+    await resume(interaction)
+
+
+async def resume(interaction: Interaction) -> None:
     visit = Visit.of(interaction)
     roles.check_resumes(visit.person, visit.salon)
     await defer(interaction)

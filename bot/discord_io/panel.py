@@ -9,7 +9,7 @@ from bot.domain.character import Character, Sheet
 from bot.domain.errors import SoireeError
 from bot.domain.people import Scenario
 from bot.domain.salon import Greeting, Salon, SeatStatus
-from bot.scenes import beginning, seating
+from bot.scenes import beginning, company, seating
 from bot.scenes.host import listed, plain
 from bot.scenes.house import House
 from bot.scenes.roles import Role
@@ -27,7 +27,7 @@ _SHARED = "campaign"
 async def show(interaction: Interaction, salon_id: int, heading: str = "") -> None:
     house = Visit.of(interaction).house
     salon = await salons.get(house.db, salon_id)
-    sheets = await beginning.present_sheets(house, salon)
+    sheets = await company.present_sheets(house, salon)
     items: list[ui.Item[Any]] = []
     if offered := await _offered(house, salon):
         options = (option(each.name, each.id, chosen=bool(salon.seat_of(each.id))) for each in offered)

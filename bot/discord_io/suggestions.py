@@ -49,7 +49,7 @@ def choices(values: Iterable[str]) -> list[Choice[str]]:
 async def named_sheet(interaction: Interaction) -> Sheet:
     """That of whoever is in the command's `character` option so far."""
     visit = Visit.of(interaction)
-    character = await visit.house.cast.find(visit.server.id, interaction.namespace.character or "")
+    character = await visit.character(interaction.namespace.character or "")
     return await visit.house.cast.sheet(character)
 
 

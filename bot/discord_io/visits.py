@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.domain.character import Character
 from bot.domain.errors import SoireeError
 from bot.domain.people import Person, Server
 from bot.domain.salon import Salon
@@ -31,6 +32,10 @@ class Visit:
     def salon(self) -> Salon:
         assert self.here, "the command's role holds only within a Salon"
         return self.here
+
+    async def character(self, name: str) -> Character:
+        """Of the server's cast, by the name that was typed."""
+        return await self.house.cast.find(self.server.id, name)
 
     @staticmethod
     def of(interaction: Interaction) -> "Visit":

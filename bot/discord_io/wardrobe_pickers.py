@@ -29,7 +29,7 @@ def runs_here(visit: Visit) -> bool:
 async def owner(interaction: Interaction, name: str) -> keeping.Owner:
     visit = Visit.of(interaction)
     if name_key(name) != CAMPAIGN:
-        return keeping.Own(visit.house, await visit.house.cast.find(visit.server.id, name))
+        return keeping.Own(visit.house, await visit.character(name))
     roles.check(Role.CAMPAIGN_GM, visit.person, visit.server, visit.here)
     return keeping.Shared(visit.house, visit.salon)
 

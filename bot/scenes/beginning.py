@@ -12,13 +12,9 @@ from bot.storage import lines, salons, turns
 from bot.storage.database import Transaction
 
 from . import conductor, host
+from .company import present_sheets
 from .house import House
 from .wardrobe import green_room
-
-
-async def present_sheets(house: House, salon: Salon) -> dict[int, Sheet]:
-    loaded = await house.cast.sheets([seat.character for seat in salon.present])
-    return {character_id: sheet for character_id, sheet in loaded.items() if isinstance(sheet, Sheet)}
 
 
 def greeting_of(salon: Salon, sheets: dict[int, Sheet]) -> Greeting:

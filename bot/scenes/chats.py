@@ -4,7 +4,7 @@ from bot.domain.character import Character
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.people import Person, Server
 from bot.domain.salon import Salon
-from bot.storage import campaigns, players, salons, submissions
+from bot.storage import campaigns, salons, submissions
 
 from . import beginning, cues, roles, running, seating
 from .campaigns import Room
@@ -24,7 +24,7 @@ async def prepare(house: House, server: Server, person: Person, name: str) -> tu
     """Whom the chat is with, and the one that is already open with them, if there is one."""
     if not server.rules.chats:
         raise NotAllowed("This server has no private chats. A manager can allow them with `/server players`.")
-    roles.check_standing((await players.at_table(house.db, server.id, 0, person.account_id)).standing)
+    await roles.check_plays(house, person, server)
     if house.profiles.default.by_courier:
         raise SoireeError("A chat needs a model, and this bot has only the Courier. The operator can set one.")
     character = await house.cast.pick(await partners(house, server, person), name, "who takes chats")

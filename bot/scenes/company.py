@@ -29,6 +29,15 @@ async def read_sheets(house: House, salon: Salon) -> dict[int, Sheet]:
     for text in reasons:
         async with house.db.transaction() as tx:
             await host.notice_once(house, tx, salon, text, house.clock() + REMIND_AFTER, text)
+    return readable(loaded)
+
+
+async def present_sheets(house: House, salon: Salon) -> dict[int, Sheet]:
+    """Those that can be read, with no word of the others."""
+    return readable(await house.cast.sheets([seat.character for seat in salon.present]))
+
+
+def readable(loaded: Mapping[int, Sheet | BrokenFile]) -> dict[int, Sheet]:
     return {character_id: sheet for character_id, sheet in loaded.items() if isinstance(sheet, Sheet)}
 
 

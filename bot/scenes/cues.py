@@ -8,7 +8,7 @@ from bot.domain.people import Person
 from bot.domain.prose import is_blank
 from bot.domain.salon import Salon, Seat, State
 from bot.domain.turn import CueKind
-from bot.storage import enclaves, lines, players, runs, salons, turns
+from bot.storage import enclaves, lines, runs, salons, turns
 from bot.storage.database import Transaction
 
 from . import conductor, patience, roles
@@ -64,7 +64,7 @@ def check_attended(salon: Salon) -> None:
 async def claim_round(house: House, salon: Salon, person: Person) -> None:
     check_attended(salon)
     if not roles.runs(person, salon.server, salon.campaign):
-        roles.check_standing((await players.at_table(house.db, salon.server.id, salon.id, person.account_id)).standing)
+        await roles.check_plays(house, person, salon.server, salon)
         if wait := await patience.for_quota(house, salon, [person.account_id]):
             renews = house.clock().timestamp() + wait
             raise SoireeError(f"You have had this server's share of answers for today. It renews <t:{renews:.0f}:R>.")

@@ -12,6 +12,7 @@ from bot.storage import confidences, turns, views
 from bot.storage.database import Transaction
 
 from . import briefing, host, incidents, turn
+from .company import present_sheets
 from .confidences import saving
 from .courier import dispatching
 from .house import House
@@ -62,8 +63,7 @@ async def brief_for(house: House, salon: Salon, character: Character, asked: Lin
     if seat is None or not seat.present:
         raise SoireeError("They have left the scene.")
     await house.cast.sheet(character)  # so that a broken vault is named
-    loaded = await house.cast.sheets([each.character for each in salon.present])
-    sheets = {character_id: sheet for character_id, sheet in loaded.items() if isinstance(sheet, Sheet)}
+    sheets = await present_sheets(house, salon)
     return replace(await briefing.for_seat(house, salon, seat, sheets), answering=asked), sheets
 
 

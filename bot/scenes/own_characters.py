@@ -19,7 +19,7 @@ from .safety import logbook
 async def check_room(house: House, server: Server, person: Person) -> None:
     if not (quota := server.rules.own_characters):
         raise NotAllowed("This server takes no characters from players. A manager can allow it with `/server players`.")
-    roles.check_standing((await players.at_table(house.db, server.id, 0, person.account_id)).standing)
+    await roles.check_plays(house, person, server)
     approved, waiting = await of_player(house, person)
     if len(approved) + len(waiting) >= quota:
         raise SoireeError(f"This server allows each player {quota}. Make room with `/mine delete`.")

@@ -22,7 +22,7 @@ LOOKED_BACK = 50
 
 async def ask(house: House, salon: Salon, person: Person, hours: int) -> None:
     cues.check_attended(salon)
-    roles.check_standing((await players.at_table(house.db, salon.server.id, salon.id, person.account_id)).standing)
+    await roles.check_plays(house, person, salon.server, salon)
     first = house.clock() + timedelta(hours=hours)
     async with house.db.transaction() as tx:
         await reminders.ask(tx, salon.server.id, salon.id, person.account_id, hours, first.timestamp())

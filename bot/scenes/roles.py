@@ -6,6 +6,9 @@ from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.people import Campaign, Person, Server
 from bot.domain.safety import Standing
 from bot.domain.salon import Salon
+from bot.storage import players
+
+from .house import House
 
 
 class Role(Enum):
@@ -40,6 +43,12 @@ _SITTING_OUT = {
 def check_standing(standing: Standing) -> None:
     if standing != Standing.PLAYER:
         raise NotAllowed(_SITTING_OUT[standing])
+
+
+async def check_plays(house: House, person: Person, server: Server, salon: Salon | None = None) -> None:
+    """With no Salon, only what holds in the whole server counts."""
+    found = await players.at_table(house.db, server.id, salon.id if salon else 0, person.account_id)
+    check_standing(found.standing)
 
 
 def _check_not_barred(person: Person, salon: Salon) -> None:

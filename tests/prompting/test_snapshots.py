@@ -4,7 +4,7 @@ import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from bot.prompting.assembly import as_text, compose
-from bot.scenes import beginning, briefing, campaigns, subprompts
+from bot.scenes import beginning, briefing, campaigns, company, subprompts
 from tests.support.confidences import inform
 from tests.support.scene import KIT, Scene
 
@@ -63,7 +63,7 @@ async def test_enclave_turn(scene, pinned):
     await scene.nudge("Mira")
     salon = (await scene.salon()).model_copy(update={"unattended": True})
 
-    sheets = await beginning.present_sheets(scene.house, salon)
+    sheets = await company.present_sheets(scene.house, salon)
     brief = await briefing.for_seat(scene.house, salon, salon.cast[1], sheets)
 
     assert as_text(compose(brief, scene.house.profiles.default, 16_000)) == pinned

@@ -1,10 +1,9 @@
 """A scene is played twice, with other secrets. Those who were not told cannot tell the two apart."""
 
 import re
-import zlib
+from functools import partial
 from random import Random
 
-import numpy as np
 import pytest
 
 from bot.domain.line import GAME_MASTER
@@ -15,31 +14,15 @@ from bot.scenes.recap import recap
 from bot.storage import confidences, views
 from tests.support.confidences import ask, inform, mail, open_to_questions, told, whisper, written_call
 from tests.support.scene import GM, KIT, LOU, Scene, house_at
+from tests.support.secrets import WORDS, Hashing, echo, secret_of, twice
 from tests.support.staff import chatter, reader
 
 INSIDERS, OUTSIDERS = ("Mira", "Bram"), ("Noor", "Tam")
-# Secrets draw on the public words, so that a shared index or statistic would show.
-WORDS = ["anchor", "barrel", "candle", "cellar", "garden", "kettle", "ladder", "marble", "needle", "saddle"]
-
-
-class Hashing:
-    name, ready = "hashing", True
-
-    def embed(self, text):
-        return np.random.default_rng(zlib.crc32(text.encode())).standard_normal(64, np.float32)
-
-
-def echo(call):
-    """The least discreet clerk: all that it was shown goes into all that it writes."""
-    said = " ".join(re.findall(r"#\w+|" + "|".join(WORDS), call.text))[-240:] or "nothing"
-    return {"summary": said, "place": said[-30:], "notes": [{"about": "Kit", "text": said}]}
 
 
 async def play(home, seed, secrets_seed):
     chance, hidden = Random(seed), Random(secrets_seed)
-
-    def secret():
-        return f"#{hidden.randrange(10**6):06} {hidden.choice(WORDS)}"
+    secret = partial(secret_of, hidden)
 
     def voice(call):
         if re.search("whispers back|was carried here", call.request.messages[-1].text):
@@ -100,8 +83,7 @@ async def play(home, seed, secrets_seed):
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_outsiders_are_shown_the_same_byte_for_byte(tmp_path_factory, seed):
-    outside, inside = await play(tmp_path_factory.mktemp("first"), seed, secrets_seed="one")
-    outside_again, inside_again = await play(tmp_path_factory.mktemp("second"), seed, secrets_seed="other")
+    (outside, inside), (outside_again, inside_again) = await twice(play, tmp_path_factory, seed)
 
     assert outside == outside_again
     assert outside[0] and inside != inside_again, "the scene has outsiders, and the secrets did differ"

@@ -1,15 +1,16 @@
 """A scene is played twice, with other secret rolls and state. Those who were not shown cannot tell the two apart."""
 
+from functools import partial
 from random import Random
 
 import pytest
 
 from bot.scenes.recap import recap
 from bot.storage import confidences
-from tests.rules.test_non_interference import WORDS, Hashing, echo
 from tests.support.confidences import told, whisper, written_call
 from tests.support.pascal import add_tool, put, reports, roll, rule, state_of, use
 from tests.support.scene import GM, KIT, LOU, house_at
+from tests.support.secrets import WORDS, Hashing, echo, secret_of, twice
 from tests.support.staff import chatter, quiet_scene, reader
 
 WORD = {"word": {"type": "string", "default": "nothing"}}
@@ -23,9 +24,7 @@ TELL_ALL = "{{state.last}}, {{state.trail}}, {{state.plot}}, {{metadata.last}}, 
 
 async def play(home, seed, secrets_seed):
     chance, hidden = Random(seed), Random(secrets_seed)
-
-    def secret():
-        return f"#{hidden.randrange(10**6):06} {hidden.choice(WORDS)}"
+    secret = partial(secret_of, hidden)
 
     def dice():
         return f"{hidden.randint(1, 9)}d{hidden.randint(2, 20)}!"
@@ -92,8 +91,7 @@ async def play(home, seed, secrets_seed):
 
 @pytest.mark.parametrize("seed", range(2))
 async def test_outsiders_are_shown_the_same_byte_for_byte(tmp_path_factory, seed):
-    outside, inside = await play(tmp_path_factory.mktemp("first"), seed, secrets_seed="one")
-    outside_again, inside_again = await play(tmp_path_factory.mktemp("second"), seed, secrets_seed="other")
+    (outside, inside), (outside_again, inside_again) = await twice(play, tmp_path_factory, seed)
 
     assert outside == outside_again
     assert outside[0] and inside != inside_again, "the scene has outsiders, and the secrets did differ"

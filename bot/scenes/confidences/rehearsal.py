@@ -10,7 +10,7 @@ from bot.domain.salon import Salon, Seat
 from bot.prompting.brief import Brief
 from bot.prompting.wording import render
 
-from .. import beginning
+from .. import company
 from ..house import House
 from ..speaking import covers, voice
 from ..speaking.toolbox import Toolbox
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
 
 
 async def rehearse(house: House, salon: Salon) -> list[Verdict]:
-    sheets = await beginning.present_sheets(house, salon)
+    sheets = await company.present_sheets(house, salon)
     if not sheets:
         raise SoireeError("Seat a character first.")
     stage = asyncio.Semaphore(AT_ONCE)
