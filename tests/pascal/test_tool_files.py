@@ -12,7 +12,8 @@ from bot.characters.tool_format import read_tool
 from bot.domain import formulas
 from tests.support.pascal import definition
 
-[EXAMPLE] = re.findall(r"```json(.*?)```", (Path(__file__).parents[2] / "docs/dice.md").read_text("utf-8"), re.DOTALL)
+PAGE = Path(__file__).parents[2] / "docs/custom-tools.md"
+[EXAMPLE] = re.findall(r"```json(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
 WORD = {"word": {"type": "string", "default": ""}}
 
 
