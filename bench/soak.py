@@ -25,7 +25,7 @@ from .ordeal.keeper import Failed, Keeper
 from .ordeal.table import Table
 from .ordeal.weather import ODDS, ODDS_IN_OUTAGE, Weather
 
-KILLS_TO_AN_AUDIT = 10
+KILLS_TO_AN_AUDIT, KILLS_TO_A_SIGTERM = 10, 40
 LONGEST_LIFE, LONG_STORM, LONGEST_RECOVERY = 1.6, 4, 40
 """In seconds."""
 LAST_ALLOWANCE = 60_000
@@ -58,7 +58,7 @@ class Soak:
             async with self.storm():
                 await asyncio.sleep(LONG_STORM)
             audit = await self.settle()
-            if self.count["audits"] % 4 == 1:
+            if self.count["SIGTERMs"] * KILLS_TO_A_SIGTERM < self.count["kills"]:
                 async with self.storm():
                     await asyncio.sleep(self.chance.uniform(0, LONGEST_LIFE))
                     await self.bot.stop()

@@ -53,7 +53,8 @@ def _give_up(loop: asyncio.AbstractEventLoop) -> None:
 
 
 def _trail(task: asyncio.Task[object]) -> str:
-    step, places = task.get_coro(), []
+    step: object = task.get_coro()
+    places = []
     while frame := getattr(step, "cr_frame", None):
         places.append(f"{frame.f_code.co_qualname}:{frame.f_lineno}")
         step = getattr(step, "cr_await", None)

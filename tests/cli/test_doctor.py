@@ -136,6 +136,15 @@ async def test_the_image_profile_needs_its_key_and_makes_no_picture(settings):
     assert painter.grade == Grade.FAIL and "PAINT_KEY" in painter.text
 
 
+@pytest.mark.parametrize(("key", "grade"), [("", Grade.WARN), ("a key", Grade.OK)])
+async def test_the_image_profile_may_lack_its_providers_own_key(settings, key, grade):
+    os.environ["OPENAI_API_KEY"] = key
+
+    painter, *_ = await models.each_profile(settings, Profiles([Profile(name="image", model="openai/painter")]), None)
+
+    assert painter.grade == grade
+
+
 def test_recall_by_words_alone_is_told_and_nothing_is_downloaded(settings, monkeypatch):
     asked = []
     monkeypatch.setattr(local_model, "_open", lambda name, folder, download: asked.append(download))

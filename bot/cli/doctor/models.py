@@ -1,6 +1,7 @@
 """Each profile, and the embedding model."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from pathlib import Path
@@ -13,6 +14,7 @@ from bot.llm.profiles import Profile, Profiles
 from bot.llm.provider import LiteLLM, Provider
 from bot.memory.recall import LocalModel
 
+from ..offers import OFFERS
 from ..settings import NO_MODEL, Settings
 from ..wiring import try_profile
 from .findings import Finding, Grade
@@ -60,9 +62,12 @@ async def _profile(settings: Settings, profile: Profile, provider: Provider | No
 def _painter(profile: Profile) -> Finding:
     subject = f"Profile {profile.name}"
     try:
-        access(profile)
+        has_key = "api_key" in access(profile)
     except SoireeError as error:
         return Finding(Grade.FAIL, subject, str(error))
+    variable = next((each.key_variable for each in OFFERS if each.prefix == profile.provider), None)
+    if variable and not (has_key or os.environ.get(variable)):
+        return Finding(Grade.WARN, subject, f"{profile.model} seems to have no key. Set {variable} in .env.")
     return Finding(Grade.OK, subject, f"{profile.model} was not tried, since a picture costs too much.")
 
 
