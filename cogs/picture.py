@@ -33,6 +33,7 @@ class PictureCommands(commands.GroupCog, name="picture", description="Pictures o
             await answer(interaction, _COMING)
 
     @app_commands.command(extras=_HERE)
+    @app_commands.describe(character="Who")
     @app_commands.autocomplete(character=suggestions.present)
     async def portrait(self, interaction: Interaction, character: str) -> None:
         """Have a character's portrait made anew, as it is dressed now"""
