@@ -116,7 +116,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=["houses", "commands", "verbs"], help="`houses` only builds them")
     parser.add_argument("--lines", type=int, nargs=2, default=[100, 1_000_000], metavar=("SMALL", "LARGE"))
     parser.add_argument("--characters", type=int, default=500, help="in the large house")
-    parser.add_argument("--repeats", type=int, default=2, help="times that each command is used")
+    parser.add_argument("--repeats", type=int, default=1, help="times that each command is used")
     parser.add_argument("--cpu", action="store_true", help="give commands' CPU time, for a machine that is busy")
     arguments = parser.parse_args()
     if arguments.repeats < 1 or min(arguments.lines) < 50 or arguments.characters < 3:

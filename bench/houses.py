@@ -23,7 +23,19 @@ _GUILD = ("id", "bot", "owner", "player", "room", "spare_room", "last_room", "ro
 _HOUSE = ("soiree.db", "vaults")
 
 
-class _Painter(ModelServer):
+class _Provider(ModelServer):
+    """It paints too, and can be given a voice's next reply."""
+
+    next_reply = None
+
+    async def _complete(self, request):
+        response = await super()._complete(request)
+        if self.next_reply and not self.calls[-1].is_staff:
+            body = json.loads(response.body)
+            body["choices"][0]["message"]["content"], self.next_reply = self.next_reply, None
+            return web.json_response(body)
+        return response
+
     @property
     def routes(self):
         return [*super().routes, web.post("/v1/images/generations", self._paint)]
@@ -93,6 +105,6 @@ async def staged_in(plan, shelf):
         image = f'[image]\nmodel = "openai/gpt-image-1-mini"\napi_base = "http://{discord.address}/v1"\n'
         (stage.home / "profiles.toml").write_text(f'{image}api_key_env = "OPENAI_API_KEY"\n')
 
-    async with staged(discord=discord, model=_Painter(), furnish=furnish) as stage:
+    async with staged(discord=discord, model=_Provider(), furnish=furnish) as stage:
         discord.cpu_seconds = lambda: stage.bot.exact_cpu_seconds
         yield stage

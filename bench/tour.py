@@ -105,7 +105,8 @@ async def moderate(guide):
     await use("limits remove", "Lifted", topic=topic)
     await use("limits rating", "all-ages", rating="all-ages")
     await use("report", "have your report")
-    await use("moderate review", "custom_id")
+    await guide.confirm("moderate review", "")  # The menu's report.
+    await guide.confirm("moderate review", "in the story")
     player = guide.stage.guild.member(guide.stage.guild.guest)
     for verb, expected in (("mute", "muted"), ("ban", "banned"), ("lift", "is lifted")):
         await use(f"moderate {verb}", expected, member=player)
@@ -191,6 +192,16 @@ async def keep_lore(guide):
     await use("lore remove", "is removed", name="Harbour")
 
 
+async def _have_entry_withheld(guide):
+    """A character writes in its diary, and a line that it had before it is then taken out."""
+    stage, entry = guide.stage, json.dumps({"path": "diary.md", "text": guide.prose.text(20)})
+    await stage.slash("salon speak", character=LEAD, text=guide.prose.character_line())
+    source = stage.guild.history[stage.guild.room["id"]][-1]
+    stage.model.next_reply = f'I note it down. <tool name="write_document">{entry}</tool>'
+    await stage.slash("nudge", character=LEAD)
+    await stage.slash("line strike", message=source["id"])
+
+
 async def use_tools(guide):
     use, document = guide.use, {"character": LEAD, "path": "diary.md"}
     await use("roll", "Rolled", dice="1d20+5")
@@ -199,10 +210,12 @@ async def use_tools(guide):
     await use("state show", "gold")
     await use("state clear", "gold", key="gold")
     await use("tools list", "search")
-    await use("tools switch", "search", tool="search", state="default")
+    await use("tools switch", "write_document", tool="write_document", state="on")
     await use("tools run", "", ", a search", tool="search", character=LEAD, arguments=json.dumps({"query": "river"}))
     writing = json.dumps({"path": "diary.md", "text": guide.prose.text(40)})
     await use("tools run", "diary", ", a document", tool="write_document", character=LEAD, arguments=writing)
+    await _have_entry_withheld(guide)
+    await use("documents restore", "back", **document)
     await use("documents list", "diary", character=LEAD)
     await use("documents read", "diary", **document)
     await use("documents delete", "diary", **document)
@@ -248,9 +261,9 @@ async def run_enclave(guide):
 
 async def move_on(guide):
     use, guild = guide.use, guide.stage.guild
-    said = ({"name": LEAD, "is_user": False, "mes": guide.prose.character_line()} for _ in range(2000))
+    said = ({"name": LEAD, "is_user": False, "mes": guide.prose.character_line()} for _ in range(200))
     log = "\n".join(map(json.dumps, ({"user_name": "Gwen", "character_name": LEAD}, *said)))
-    await use("salon import", "2,000", ", 2,000 lines", file=("log.jsonl", log.encode()))
+    await use("salon import", "200", ", 200 lines", file=("log.jsonl", log.encode()))
     await use("salon load", "", room=guild.spare_room, scene=await guide.first_offered("salon load", "scene"))
     await guide.confirm("salon close", "Closed", room=guild.spare_room)
     await use("xcard", "is stopped")
