@@ -11,7 +11,7 @@ from discord.ext import commands
 from bot.characters import editing
 from bot.characters.cards import blank_card, read_card
 from bot.characters.export import export_card
-from bot.discord_io import controls, reports, suggestions, transfers, uploads
+from bot.discord_io import controls, referents, reports, suggestions, transfers, uploads
 from bot.discord_io.answers import Interaction, answer, defer, redraw
 from bot.discord_io.controls import TEXT_BOX, text_box
 from bot.discord_io.visits import Visit, needs
@@ -23,7 +23,6 @@ from bot.domain.salon import HOUSE_PROMPT
 from bot.scenes import seating
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
-from bot.storage import characters
 from bot.transfer import formats
 from bot.transfer.importing import Conflict
 
@@ -75,7 +74,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
         self, interaction: Interaction, character: str, field: str, file: discord.Attachment | None = None
     ) -> None:
         """Change one thing about a character. It holds from the next turn"""
-        cast, found = Visit.of(interaction).house.cast, await _find(interaction, character)
+        cast, found = Visit.of(interaction).house.cast, await Visit.of(interaction).character(character)
         if file:
             await defer(interaction)
             await _write(interaction, found, field, await uploads.read_text(file, MAX_FIELD))
@@ -95,7 +94,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
         file: discord.Attachment | None = None,
     ) -> None:
         """Write a further system prompt, for seats to choose"""
-        found = await _find(interaction, character)
+        found = await Visit.of(interaction).character(character)
         if file:
             await defer(interaction)
             await _write_prompt(interaction, found, prompt, await uploads.read_text(file, MAX_FIELD))
@@ -114,7 +113,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
     async def portrait(self, interaction: Interaction, character: str, file: discord.Attachment) -> None:
         """Give a character a face"""
         await defer(interaction)
-        found = await _find(interaction, character)
+        found = await Visit.of(interaction).character(character)
         folder = Visit.of(interaction).house.cast.folder(found)
         await asyncio.to_thread(editing.set_portrait, folder, await uploads.read(file), file.filename)
         await answer(interaction, f"{plain(found.name)} wears the new portrait from the next line.")
@@ -125,7 +124,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
     async def show(self, interaction: Interaction, character: str) -> None:
         """Read a character's sheet"""
         await defer(interaction)
-        sheet = await Visit.of(interaction).house.cast.sheet(await _find(interaction, character))
+        sheet = await Visit.of(interaction).house.cast.sheet(await Visit.of(interaction).character(character))
         await answer(interaction, await asyncio.to_thread(reports.character_summary, sheet))
 
     @app_commands.command(name="list", extras=_GM)
@@ -155,9 +154,9 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
         """Download a character as a card, or whole as a .qtap"""
         await defer(interaction)
         if format == "qtap":
-            await transfers.send_character(interaction, await _find(interaction, character))
+            await transfers.send_character(interaction, await Visit.of(interaction).character(character))
             return
-        folder = Visit.of(interaction).house.cast.folder(await _find(interaction, character))
+        folder = Visit.of(interaction).house.cast.folder(await Visit.of(interaction).character(character))
         name, content = await asyncio.to_thread(export_card, folder, format, version)
         if len(content) > interaction.filesize_limit:
             raise SoireeError(
@@ -172,23 +171,11 @@ class CharacterCommands(commands.GroupCog, name="character", description="Keep t
     @app_commands.autocomplete(character=suggestions.cast)
     async def delete(self, interaction: Interaction, character: str) -> None:
         """Remove a character from the cast, once you confirm"""
-        found = await _find(interaction, character)
+        found = await Visit.of(interaction).character(character)
         view = controls.view(controls.button("Delete", _delete.id(found.id), discord.ButtonStyle.danger))
         await answer(
             interaction, f"{plain(found.name)} will leave every Salon. Its lines stay in the story.", view=view
         )
-
-
-async def _find(interaction: Interaction, name: str) -> Character:
-    visit = Visit.of(interaction)
-    return await visit.house.cast.find(visit.server.id, name)
-
-
-async def _get(interaction: Interaction, character_id: str) -> Character:
-    visit = Visit.of(interaction)
-    if character := await characters.get(visit.house.db, visit.server.id, int(character_id)):
-        return character
-    raise SoireeError("That character has been deleted.")
 
 
 def _welcome(character: Character, wanted: str) -> str:
@@ -207,7 +194,7 @@ def _fitting(text: str) -> str:
 
 async def _write(interaction: Interaction, character: Character, field: str, text: str) -> None:
     await Visit.of(interaction).house.cast.edit(character, field, text)
-    character = await _get(interaction, str(character.id))  # Its name may be what changed.
+    character = await referents.character(interaction, str(character.id))  # Its name may be what changed.
     await answer(interaction, f"Saved. {plain(character.name)} goes by it from the next turn.")
 
 
@@ -229,20 +216,22 @@ async def _create(interaction: Interaction) -> None:
 @controls.action("field-form", Role.GM)
 async def _save_field(interaction: Interaction, character_id: str, field: str) -> None:
     await defer(interaction)
-    await _write(interaction, await _get(interaction, character_id), field, controls.filled(interaction)["text"])
+    await _write(
+        interaction, await referents.character(interaction, character_id), field, controls.filled(interaction)["text"]
+    )
 
 
 @controls.action("prompt-form", Role.GM)
 async def _save_prompt(interaction: Interaction, character_id: str) -> None:
     await defer(interaction)
     form = controls.filled(interaction)
-    await _write_prompt(interaction, await _get(interaction, character_id), form["name"], form["text"])
+    await _write_prompt(interaction, await referents.character(interaction, character_id), form["name"], form["text"])
 
 
 @controls.action("delete-character", Role.GM)
 async def _delete(interaction: Interaction, character_id: str) -> None:
     await defer(interaction)
-    character = await _get(interaction, character_id)
+    character = await referents.character(interaction, character_id)
     await seating.retire(Visit.of(interaction).house, character)
     await redraw(interaction, f"{plain(character.name)} is deleted.")
 

@@ -59,7 +59,7 @@ async def load(interaction: Interaction, scene: str) -> None:
     if len(found) != 1:
         raise SoireeError("Pick one of the scenes that wait for you from the list. `/salon import` brings in more.")
     salon = await transfers.load_here(interaction, int(found[0].value.removeprefix("#")))
-    await panel.show(interaction, salon.id, "The Salon is open, and goes on from its last line.")
+    await panel.show(interaction, salon.id, transfers.opened(salon))
 
 
 @app_commands.command(extras=_GM)

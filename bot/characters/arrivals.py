@@ -18,8 +18,6 @@ async def move_in(db: Database, workshop: Path) -> None:
     for found in await imports.unsettled(db):
         if found.workshop == workshop.name and found.moves is not None:
             await asyncio.to_thread(_move, workshop, found.moves)
-            async with db.transaction() as tx:
-                await imports.finish(tx, found)
 
 
 async def settle(db: Database, workshop: Path) -> None:
@@ -29,7 +27,7 @@ async def settle(db: Database, workshop: Path) -> None:
     await asyncio.to_thread(shutil.rmtree, workshop, ignore_errors=True)
     for found in await imports.unsettled(db):
         if found.workshop == workshop.name:
-            await imports.discard(db, found)
+            await (imports.discard if found.moves is None else imports.finish)(db, found)
 
 
 async def recover(db: Database, cast: Cast) -> None:

@@ -1,8 +1,6 @@
 """What `soiree transcript` does."""
 
-import asyncio
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import typer
 from rich.console import Console
@@ -14,10 +12,11 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import GAME_MASTER, TABLE, Viewer
 from bot.storage import salons, shelf
 from bot.storage.database import read_database
+from bot.transfer.progress import Progress
 from bot.transfer.transcripts import entries, writing
 from bot.transfer.transcripts.style import Style
 
-from .progress import progress_bar
+from .output import write_whole
 
 
 def viewer_for(player_id: int | None, *, public: bool) -> Viewer:
@@ -39,7 +38,6 @@ async def list_salons(home: Path) -> None:
 
 
 async def transcribe(home: Path, salon_id: int, viewer: Viewer, style: str | None, output: Path) -> Path:
-    """The file appears whole or not at all."""
     async with read_database(home) as db:
         if (spine := await shelf.get(db, salon_id)) is None:
             raise SoireeError(f"There is no Salon {salon_id}. `soiree transcript` lists them.")
@@ -47,24 +45,14 @@ async def transcribe(home: Path, salon_id: int, viewer: Viewer, style: str | Non
         names = (each.name for each in salon.floor.players if each.account_id == viewer.account_id)
         transcript = await entries.survey(db, salon, spine.name or spine.campaign, viewer, next(names, "A player"))
         chosen = _style(style, output)
-        try:
-            target = await asyncio.to_thread(free_path, output, writing.file_name(transcript.title, chosen))
-            with TemporaryDirectory(prefix=".", dir=target.parent) as folder, progress_bar("Writing") as progress:
-                cast = Cast(db, home / "vaults")
-                [path] = await writing.write(db, cast, transcript, chosen, Path(folder), progress=progress)
-                path.chmod(0o600)
-                return path.rename(target)
-        except OSError as error:
-            raise SoireeError(f"{output} cannot be written ({error.strerror}). Give another --output.") from None
+
+        async def draft(folder: Path, progress: Progress) -> Path:
+            [path] = await writing.write(db, Cast(db, home / "vaults"), transcript, chosen, folder, progress=progress)
+            return path
+
+        return await write_whole(output, writing.file_name(transcript.title, chosen), draft)
 
 
 def _style(name: str | None, output: Path) -> type[Style]:
     by_ending = (style for style in writing.STYLES.values() if output.suffix.lower() == f".{style.ending}")
     return writing.STYLES[name] if name else next(by_ending, writing.STYLES["html"])
-
-
-def free_path(output: Path, name: str) -> Path:
-    target = output / name if output.is_dir() else output
-    if target.exists():
-        raise SoireeError(f"{target} is already there. Move it, or give another --output.")
-    return target

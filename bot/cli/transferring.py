@@ -1,11 +1,9 @@
 """What `soiree import` and `soiree export` do."""
 
-import asyncio
 import os
 from collections.abc import Collection
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot.characters import arrivals
@@ -19,12 +17,13 @@ from bot.storage.database import InUse, Reader, read_database
 from bot.transfer import exporting, importing, reports
 from bot.transfer.importing import Conflict, Order, Undecided
 from bot.transfer.packing import Selection
+from bot.transfer.progress import Progress
 from bot.transfer.qtap.writing import Layout
 
+from .output import write_whole
 from .progress import progress_bar
 from .safekeeping import open_house
 from .settings import Settings, prepare_home
-from .transcribing import free_path
 
 
 class Wanted(NamedTuple):
@@ -61,21 +60,18 @@ async def bring_in(
 
 
 async def write_out(home: Path, wanted: Wanted, output: Path, layout: str | None) -> Path:
-    """The file appears whole or not at all."""
     async with read_database(home) as db:
         selection = await _selection(db, wanted)
         title = selection.campaign.name if selection.campaign else selection.characters[0].name
         title = "cast" if not selection.campaign and len(selection.characters) > 1 else title
         chosen = Layout(layout or (Layout.NDJSON if selection.campaign else Layout.JSON))
-        try:
-            target = await asyncio.to_thread(free_path, output, f"{folder_name(title)}.qtap")
-            with TemporaryDirectory(prefix=".", dir=target.parent) as folder, progress_bar("Exporting") as progress:
-                draft, cast = Path(folder, "draft"), Cast(db, home / "vaults")
-                await exporting.write_out(db, cast, selection, draft, datetime.now(UTC), chosen, progress)
-                await asyncio.to_thread(draft.chmod, 0o600)
-                return await asyncio.to_thread(draft.rename, target)
-        except OSError as error:
-            raise SoireeError(f"{output} cannot be written ({error.strerror}). Give another --output.") from None
+
+        async def draft(folder: Path, progress: Progress) -> Path:
+            path, cast = folder / "draft", Cast(db, home / "vaults")
+            await exporting.write_out(db, cast, selection, path, datetime.now(UTC), chosen, progress)
+            return path
+
+        return await write_whole(output, f"{folder_name(title)}.qtap", draft)
 
 
 async def _selection(db: Reader, wanted: Wanted) -> Selection:

@@ -13,9 +13,11 @@ import aiohttp
 import discord
 
 from bot.domain.errors import SoireeError
+from bot.domain.people import Campaign
 from bot.scenes.house import House
 from bot.transfer.progress import Progress
 
+from . import channels
 from .answers import Interaction, answer, defer
 
 SCRATCH = "scratch"
@@ -84,6 +86,11 @@ async def scratch(house: House) -> AsyncIterator[Path]:
 async def sweep(house: House) -> None:
     """What a crash left behind would outlive an erasure."""
     await asyncio.to_thread(shutil.rmtree, house.home / SCRATCH, ignore_errors=True)
+
+
+def check_rating(interaction: Interaction, campaign: Campaign) -> None:
+    if campaign.mature and not channels.is_age_restricted(interaction.channel):
+        raise SoireeError("That campaign is mature. Export it from an age-restricted channel.")
 
 
 def upload_limit(interaction: Interaction) -> int:

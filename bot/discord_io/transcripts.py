@@ -17,7 +17,7 @@ from bot.storage import salons, shelf
 from bot.storage.shelf import Spine
 from bot.transfer.transcripts import entries, writing
 
-from . import channels, confiding, handover, suggestions
+from . import confiding, handover, suggestions
 from .answers import Interaction, shortened
 from .controls import MAX_OPTIONS
 from .visits import Visit, audit
@@ -48,8 +48,7 @@ async def choose(interaction: Interaction, typed: str | None) -> tuple[Salon, st
     if len(found) != 1:
         raise SoireeError("Pick a Salon from the list. Unless you are its game master, do so in its own channel.")
     salon = await salons.get(Visit.of(interaction).house.db, found[0].id)
-    if salon.campaign.mature and not channels.is_age_restricted(interaction.channel):
-        raise SoireeError("That campaign is mature. Export it from an age-restricted channel.")
+    handover.check_rating(interaction, salon.campaign)
     return salon, _title(interaction, found[0])
 
 
@@ -81,7 +80,8 @@ async def send(interaction: Interaction, salon: Salon, title: str, style: str, v
                     raise handover.too_large(f"transcript {salon.id}") from None
             text = f"**{plain(title)}**: {plain(transcript.scope)}."
             text += " For a copy to share, use `view: public`." * (viewer != TABLE)
-            text += " What came before it in other channels has transcripts of its own." * bool(salon.sources)
+            is_whole = all(each.salon_id in transcript.reach for each in salon.sources)
+            text += " What was played in other channels has transcripts of its own." * (not is_whole)
             for number, path in enumerate(paths, 1):
                 part = f"Part {number} of {len(paths)}." * (len(paths) > 1)
                 words = f"{text} {part}".strip() if number == 1 else part

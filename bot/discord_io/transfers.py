@@ -12,7 +12,7 @@ from bot.domain.character import Character
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.people import Campaign
 from bot.domain.salon import Salon
-from bot.scenes import roles
+from bot.scenes import roles, staff
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
 from bot.storage import campaigns, exports
@@ -85,17 +85,21 @@ async def _go_on(interaction: Interaction, request: Request, outcome: Outcome) -
     visit = Visit.of(interaction)
     if not outcome.salon_ids:
         return "`/salon seat` brings a character into a scene."
-    loading.index(visit.house, outcome.salon_ids[0])
+    staff.index(visit.house, outcome.salon_ids[0])
     candidates = outcome.unfinished_ids or outcome.salon_ids
     if not request.loads or visit.here or len(candidates) > 1:
         return "To go on with a scene, use `/salon load` in a channel or thread that has no Salon."
     try:
-        await load_here(interaction, candidates[0])
+        salon = await load_here(interaction, candidates[0])
     except SoireeError as error:
         return f"The scene waits for `/salon load`, since it cannot open here. {error}"
-    return (
-        "The Salon is open here, and goes on from its last line. Its history is not posted: `/salon export` shows it."
-    )
+    return f"{opened(salon)} Its history is not posted: `/salon export` shows it."
+
+
+def opened(salon: Salon) -> str:
+    if salon.unattended:
+        return "The Enclave is open here, with no schedule. Use `/enclave start` or `/enclave edit`."
+    return "The Salon is open here, and goes on from its last line."
 
 
 async def load_here(interaction: Interaction, salon_id: int) -> Salon:
@@ -128,8 +132,7 @@ async def send_campaign(interaction: Interaction, campaign: Campaign, layout: La
 async def _send_story(interaction: Interaction, campaign: Campaign, salon_ids: list[int], layout: Layout) -> None:
     visit, guild = Visit.of(interaction), interaction.guild
     _check_runs(visit, campaign)
-    if campaign.mature and not channels.is_age_restricted(interaction.channel):
-        raise SoireeError("That campaign is mature. Export it from an age-restricted channel.")
+    handover.check_rating(interaction, campaign)
     names = {each.id: each.name for each in (*guild.channels, *guild.threads)} if guild else {}
     selection = Selection(visit.server.id, (), campaign, salon_ids, names)
     text = f"From **{plain(campaign.name)}**. It holds every whisper and inform, so keep it from the players."

@@ -81,7 +81,7 @@ async def characters_of(db: Reader, campaign_id: int, salon_ids: Collection[int]
 async def scene_facts(db: Reader, salon_id: int) -> Row:
     """What a `Salon` does not hold."""
     [row] = await db.rows(
-        """SELECT chaptered_through, coalesce(i.title, e.name) AS title FROM salons s
+        """SELECT chaptered_through, coalesce(i.title, e.name) AS title, i.terms FROM salons s
         LEFT JOIN imported_scenes i ON i.salon_id = s.id LEFT JOIN enclaves e ON e.salon_id = s.id WHERE s.id = ?""",
         (salon_id,),
     )
@@ -98,8 +98,9 @@ async def first_heard(db: Reader, salon_id: int, character_id: int) -> float | N
 
 async def players(db: Reader, salon_id: int) -> list[str]:
     """Each under the name that they last spoke with."""
-    source = f"(SELECT account_id, speaker, max(l.id) FROM {_STORY} AND l.kind = 'player' GROUP BY account_id)"
-    return await _rows(db, {"account": _key("account_id"), "name": "speaker"}, source, salon=salon_id)
+    source = f"(SELECT account_id, speaker, imported, max(l.id) FROM {_STORY} AND l.kind = 'player' GROUP BY 1)"
+    fields = {"account": _key("account_id"), "name": "speaker", "is_stranger": "imported"}
+    return await _rows(db, fields, source, salon=salon_id)
 
 
 async def circles(db: Reader, salon_id: int) -> list[str]:
@@ -184,7 +185,7 @@ async def ticks(db: Reader, salon_id: int) -> list[str]:
 
 async def state_changes(db: Reader, campaign_id: int, salon_ids: Collection[int]) -> list[str]:
     """Of those that were made in private or for one scene, only these Salons'."""
-    fields = _same("tier", "at") | {
+    fields = _same("tier", "step", "at") | {
         "owner": "CAST(owner_id AS TEXT)",
         "path": "json(path)",
         "value": "json(value)",

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bot.domain.base import name_key
+from bot.domain.enclave import Terms
 from bot.domain.line import Audience
 from bot.domain.lore import Scope
 
@@ -17,7 +18,7 @@ from .erasures import BATCH
 Row = Mapping[str, Any]
 NOWHERE = 0
 """The server of a hidden campaign, and the channel of a scene that has yet to be loaded."""
-DISCARDED_AT_ONCE = 2000
+AT_ONCE = 2000
 
 _SALONS = "SELECT id FROM salons WHERE campaign_id = :campaign"
 _BY_BLOCK = {
@@ -48,6 +49,8 @@ class Shelved(NamedTuple):
     salon_id: int
     campaign_id: int
     title: str
+    terms: Terms | None
+    """If it is an Enclave."""
 
 
 async def begin(tx: Transaction, server_id: int, workshop: str, counts: Mapping[str, int]) -> Import:
@@ -78,7 +81,7 @@ async def add_character(tx: Transaction, into: Import, name: str) -> int:
     )
 
 
-async def add_salon(tx: Transaction, into: Import, title: str, **settings: Any) -> int:
+async def add_salon(tx: Transaction, into: Import, title: str, terms: Terms | None, **settings: Any) -> int:
     salon_id = await tx.insert(
         "salons",
         server_id=into.server_id,
@@ -90,7 +93,8 @@ async def add_salon(tx: Transaction, into: Import, title: str, **settings: Any) 
         skip_through=0,
         **settings,
     )
-    await tx.add("imported_scenes", salon_id=salon_id, server_id=into.server_id, title=title)
+    kept = terms and terms.model_dump_json()
+    await tx.add("imported_scenes", salon_id=salon_id, server_id=into.server_id, title=title, terms=kept)
     return salon_id
 
 
@@ -162,7 +166,7 @@ async def following_texts(db: Reader, character_id: int) -> set[str]:
 async def publish(
     tx: Transaction, into: Import, moves: Mapping[str, str], following_ids: Collection[int], campaign_id: int | None
 ) -> None:
-    """Into the hidden campaign itself, into another, or into none if there are no scenes."""
+    """Into the hidden campaign itself, into another, or into none if there are no scenes. `finish` must follow."""
     values = {"campaign": into.campaign_id, "target": campaign_id, "ids": json.dumps(list(following_ids))}
     await tx.run("UPDATE memories SET campaign_id = NULL WHERE id IN (SELECT value FROM json_each(:ids))", values)
     await tx.many(
@@ -172,28 +176,41 @@ async def publish(
     if campaign_id == into.campaign_id:
         await tx.update("campaigns", campaign_id, server_id=into.server_id)
     else:
-        for table in ("salons", "memories", "letters", "lines_to_index", "state_changes", "document_entries"):
-            await tx.run(f"UPDATE {table} SET campaign_id = :target WHERE campaign_id = :campaign", values)
+        for table in ("salons", "letters", "state_changes", "document_entries"):
+            sql = f"UPDATE {table} SET campaign_id = :target WHERE server_id = :server AND campaign_id = :campaign"
+            await tx.run(sql, values | {"server": into.server_id})
         await tx.run(
             """UPDATE campaigns SET has_whispers = 1
             WHERE id = :target AND (SELECT has_whispers FROM campaigns WHERE id = :campaign)""",
             values,
         )
-        await tx.run("DELETE FROM campaigns WHERE id = :campaign", values)
-    await tx.update("imports", into.id, moves=json.dumps(moves))
+    await tx.update("imports", into.id, moves=json.dumps(moves), target_id=campaign_id)
 
 
-async def finish(tx: Transaction, into: Import) -> None:
-    await tx.run("DELETE FROM imports WHERE id = ?", (into.id,))
+async def finish(db: Database, into: Import) -> None:
+    """What grows with the story joins its campaign in short steps, any of which may be taken twice."""
+    values = {"import": into.id, "campaign": into.campaign_id}
+    if await db.rows("SELECT 1 FROM imports WHERE id = :import AND target_id IS NOT campaign_id", values):
+        for block, table, key in (("memories", "memories", "id"), ("lines", "lines_to_index", "line_id")):
+            sql = f"""UPDATE {table} SET campaign_id = (SELECT target_id FROM imports WHERE id = :import)
+                WHERE {key} BETWEEN :a AND :z AND +campaign_id = :campaign"""
+            for span in _spans(into, block):
+                await db.maintain(partial(_unchecked, [sql], values | span))
+    last = ["DELETE FROM campaigns WHERE id = :campaign AND NOT server_id", "DELETE FROM imports WHERE id = :import"]
+    await db.maintain(partial(_unchecked, last, values))
+
+
+def _spans(into: Import, block: str) -> list[dict[str, int]]:
+    first, last = into.blocks[block]
+    return [{"a": start, "z": min(start + AT_ONCE - 1, last)} for start in range(first, last + 1, AT_ONCE)]
 
 
 async def discard(db: Database, into: Import) -> None:
     """In short steps, any of which may be taken twice."""
-    for block, (first, last) in into.blocks.items():
+    for block in into.blocks:
         statements = [f"DELETE FROM {table} WHERE {key} BETWEEN :a AND :z" for table, key in _BY_BLOCK[block].items()]
-        for start in range(first, last + 1, DISCARDED_AT_ONCE):
-            span = {"a": start, "z": min(start + DISCARDED_AT_ONCE - 1, last)}
-            await db.maintain(partial(_delete, statements, span))
+        for span in _spans(into, block):
+            await db.maintain(partial(_unchecked, statements, span))
     owned = await db.rows(
         """SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
         WHERE t.type = 'table' AND c.name IN ('salon_id', 'campaign_id') ORDER BY c.name DESC, t.name = 'salons'"""
@@ -206,10 +223,10 @@ async def discard(db: Database, into: Import) -> None:
         "DELETE FROM characters WHERE folder = :workshop",
         "DELETE FROM campaigns WHERE id = :campaign",
     ]
-    await db.maintain(partial(_delete, statements, {"campaign": into.campaign_id, "workshop": into.workshop}))
+    await db.maintain(partial(_unchecked, statements, {"campaign": into.campaign_id, "workshop": into.workshop}))
 
 
-def _delete(statements: Sequence[str], values: Row, connection: sqlite3.Connection) -> None:
+def _unchecked(statements: Sequence[str], values: Row, connection: sqlite3.Connection) -> None:
     # Nothing else refers to hidden rows, and to make sure of it SQLite would read whole tables for each.
     connection.execute("PRAGMA foreign_keys = OFF")
     try:
@@ -223,12 +240,12 @@ def _delete(statements: Sequence[str], values: Row, connection: sqlite3.Connecti
 async def shelved(db: Reader, server_id: int) -> list[Shelved]:
     """The scenes that wait for a channel, latest first."""
     rows = await db.rows(
-        f"""SELECT s.id, s.campaign_id, i.title FROM imported_scenes i JOIN salons s ON s.id = i.salon_id
+        f"""SELECT s.id, s.campaign_id, i.title, i.terms FROM imported_scenes i JOIN salons s ON s.id = i.salon_id
         JOIN campaigns c ON c.id = s.campaign_id AND c.server_id = i.server_id
         WHERE i.server_id = ? AND s.channel_id = {NOWHERE} ORDER BY s.id DESC""",
         (server_id,),
     )
-    return [Shelved(*row) for row in rows]
+    return [Shelved(row[0], row[1], row[2], row[3] and Terms.model_validate_json(row[3])) for row in rows]
 
 
 async def was_played(db: Reader, campaign_id: int) -> bool:

@@ -29,6 +29,7 @@ class Member(NamedTuple):
     id: int
     is_new: bool
     is_skipped: bool = False
+    """It gets nothing that would hold outside the scenes' campaign."""
     remembers: frozenset[str] = frozenset()
     """The memories that follow it already."""
 
@@ -64,7 +65,7 @@ class Bearings:
         )
 
     def is_erased(self, account: str | None, moment: datetime) -> bool:
-        return moment.timestamp() <= self.erased.get(int(account or 0), 0)
+        return self.time(moment) <= self.erased.get(int(account or 0), 0)
 
     def seat(self, scene: str, character: str) -> dict[str, Any]:
         return {"salon_id": self.salon(scene), "character_id": self.id_of(character)}
@@ -79,7 +80,8 @@ class Bearings:
         return known(self.circles, (scene, circle))
 
     def time(self, moment: datetime | None) -> float:
-        return (moment or self.now).timestamp()
+        """A date to come would outlast retention, and stretch an erasure to it."""
+        return min(moment or self.now, self.now).timestamp()
 
 
 def known(things: Mapping[Any, T], key: object) -> T:

@@ -180,7 +180,7 @@ class _Arrival:
             raise Undecided(taken)
 
     def _is_skipped(self, key: str) -> bool:
-        return key in self._bearers and key in self._workshop.made and self._order.conflict == Conflict.SKIP
+        return key in self._bearers and (key not in self._workshop.made or self._order.conflict == Conflict.SKIP)
 
     async def _member(self, into: Import, guest: Guest) -> Member:
         if bearer := self._bearers.get(guest.key):

@@ -1,15 +1,13 @@
 """Opening an imported scene in a channel, where it goes on from its last line."""
 
-from functools import partial
-
 from bot.domain.errors import SoireeError
 from bot.domain.line import TABLE
 from bot.domain.people import Campaign, Person
 from bot.domain.salon import Salon, SeatStatus, State
-from bot.scenes import conductor, host
+from bot.scenes import conductor, host, staff
 from bot.scenes.campaigns import Room
 from bot.scenes.house import House
-from bot.storage import campaigns, characters, imports, salons, venues, views
+from bot.storage import campaigns, characters, enclaves, imports, salons, venues, views
 from bot.storage.database import Reader, Transaction
 from bot.storage.imports import Shelved
 
@@ -45,20 +43,19 @@ async def load(house: House, gm: Person, room: Room, salon_id: int) -> Salon:
             skip_through=room.last_message_id,
             begun=bool(await views.latest(tx, TABLE, salon_id, 1)),
         )
+        if scene.terms:
+            await salons.change(tx, salon_id, unattended=True, begun=True)
+            await enclaves.create(tx, await salons.get(tx, salon_id), scene.title, scene.terms)
         await _fit_seats(house, tx, await salons.get(tx, salon_id), gm)
         title = host.plain((await salons.get(tx, salon_id)).server.masked(scene.title))
-        text = f"This channel is now a Salon, and takes up **{title}** where it left off. `/recap` tells the story."
+        what = "an Enclave, where the cast hears no player" if scene.terms else "a Salon"
+        text = f"This channel is now {what}. It takes up **{title}** where it left off, and `/recap` tells the story."
         await host.notice(house, tx, salon_id, text)
         told = await host.disclose(house, tx, campaign.id)
     house.salon_ids[room.place.channel_id] = salon_id
-    index(house, salon_id)
+    staff.index(house, salon_id)
     await conductor.proceed(house, *{salon_id, *told})
     return await salons.get(house.db, salon_id)
-
-
-def index(house: House, salon_id: int) -> None:
-    """Its whole campaign, in the background. This calls no provider."""
-    house.workers.wake(("index", salon_id), partial(house.recall.index, salon_id))
 
 
 async def _settle_age(tx: Transaction, campaign: Campaign, room: Room) -> None:

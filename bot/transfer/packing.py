@@ -12,11 +12,12 @@ from bot.characters.layout import PROPERTIES, PROSE
 from bot.characters.vault import open_vault, read_writings
 from bot.characters.wardrobe import read_wardrobe
 from bot.domain.character import Character
+from bot.domain.enclave import Terms
 from bot.domain.line import GAME_MASTER
 from bot.domain.lore import Owner, Scope
 from bot.domain.people import Campaign
 from bot.domain.salon import Salon, State
-from bot.storage import campaigns, exports, lore, players, salons, shared_tools, views, wardrobe
+from bot.storage import campaigns, enclaves, exports, lore, players, salons, shared_tools, views, wardrobe
 from bot.storage.database import Reader
 
 from .progress import Progress
@@ -101,10 +102,11 @@ class Packer:
 
     async def _setting(self, campaign: Campaign) -> Setting:
         """Only the personas of those who have played in these scenes."""
-        db, accounts = self._db, set()
-        for salon_id in self._selection.salon_ids:
-            accounts |= {int(each.account or 0) for each in _parsed(Regular, await exports.players(db, salon_id))}
-        personas = await players.personas(db, self._selection.server_id, campaign.id, accounts)
+        db, salon_ids = self._db, self._selection.salon_ids
+        played = [each for salon_id in salon_ids for each in _parsed(Regular, await exports.players(db, salon_id))]
+        accounts = {int(each.account or 0) for each in played}
+        strangers = accounts - {int(each.account or 0) for each in played if not each.is_stranger}
+        personas = await players.personas(db, self._selection.server_id, campaign.id, accounts, strangers)
         return Setting(
             **campaign.model_dump(include={"name", "instructions", "template", "age_restricted", "mature"}),
             scenarios=tuple(Situation(**each.model_dump()) for each in await campaigns.scenarios(db, campaign.id)),
@@ -148,6 +150,7 @@ class Packer:
 
     async def _opening(self, salon: Salon) -> Scene:
         facts, channel_id = await exports.scene_facts(self._db, salon.id), salon.place.channel_id
+        waiting = facts["terms"] and Terms.model_validate_json(facts["terms"])
         seats = [
             Chair(
                 **seat.model_dump(exclude={"character"}),
@@ -162,6 +165,7 @@ class Packer:
             title=facts["title"] or self._selection.channel_names.get(channel_id) or f"Scene {salon.id}",
             seats=tuple(seats),
             ended=salon.state == State.CLOSED and bool(channel_id),
+            enclave=(await enclaves.get(self._db, salon.id)).terms if salon.unattended else waiting,
             template=salon.own_template,
             dice=salon.dice.model_copy(update={"role_id": None}),
             tool_switches=salon.tool_switches,

@@ -13,6 +13,7 @@ from bot.domain import story_time
 from bot.domain.base import Noun
 from bot.domain.custom_tool import MOST_TOOLS
 from bot.domain.dice import DiceRules
+from bot.domain.enclave import RANGES, Terms
 from bot.domain.line import Kind, Way
 from bot.domain.lore import Form, Scope, Timers
 from bot.domain.memory import Nature, Provenance
@@ -32,6 +33,12 @@ def _in_utc(moment: datetime) -> datetime:
     if not 1970 < moment.year < 9000:
         raise ValueError("must be a date after 1970")
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _within_ranges(terms: Terms) -> Terms:
+    """With nothing that would spend or delete by itself: that waits for a GM of this house."""
+    held = {name: min(most, max(least, getattr(terms, name))) for name, (least, most, _) in RANGES.items()}
+    return Terms(**held, dear_only=terms.dear_only)
 
 
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
@@ -174,6 +181,8 @@ class Regular(Carried):
 
     account: Account | None
     name: str
+    is_stranger: bool = False
+    """Only imported lines say so."""
 
 
 class Forerunner(Carried):
@@ -191,6 +200,7 @@ class Scene(Carried):
     seats: tuple[Chair, ...] = ()
     scenario: Words = ""
     ended: bool = False
+    enclave: Annotated[Terms, AfterValidator(_within_ranges)] | None = None
     pace: Pace = Pace.LIVELY
     length: Length = Length.MEDIUM
     chain_cap: int = Field(default=4, ge=1, le=12)
@@ -338,6 +348,7 @@ class Changed(Carried):
     owner: str = ""
     path: tuple[str, ...] = Field(min_length=1, max_length=DEEPEST)
     value: JsonValue = None
+    step: Annotated[float, Field(allow_inf_nan=False)] | None = None
     scene: str = ""
     circle: str | None = None
     line: Number | None = None

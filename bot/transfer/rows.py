@@ -54,6 +54,7 @@ def _line(at: Bearings, number: int, said: Said) -> Rows:
         "follows": lines.up_to(said.follows or 0) or None,
         "answers": lines.exactly(said.answers),
         "to_character_id": said.to_character and at.id_of(said.to_character),
+        "imported": True,
         "pictures": max(said.picture_count, len(said.pictures)),
     }
     yield "lines", row | {field: getattr(said, field) for field in _AS_THEY_ARE}
@@ -96,7 +97,7 @@ def _memory(at: Bearings, number: int, memory: Remembered) -> Rows:
     if not member or (follows and (member.is_skipped or memory.text in member.remembers)):
         return
     lines, memory_id = at.lines, at.memories.up_to(number)
-    if follows and not member.is_new:
+    if follows and not member.is_new and at.trunk.scenes:
         at.following_ids.append(memory_id)
     at.memory_count += 1
     subject = at.trunk.workshop.guests.get(memory.about_character or memory.character)
@@ -192,6 +193,7 @@ def _change(at: Bearings, _: int, change: Changed) -> Rows:
         "owner_id": owner_of(change.owner) if owner_of else 0,
         "path": written(change.path),
         "value": None if change.value is None else written(change.value),
+        "step": change.step,
         "audience_id": at.heard(change.scene, change.circle).audience_id if change.circle else None,
         "line_id": at.lines.exactly(change.line),
         "account_id": change.account and int(change.account),
@@ -201,7 +203,7 @@ def _change(at: Bearings, _: int, change: Changed) -> Rows:
 
 
 def _entry(at: Bearings, number: int, entry: Written) -> Rows:
-    if at.is_erased(entry.account, entry.written_at):
+    if at.is_erased(entry.account, entry.written_at) or not at.trunk.scenes:
         return
     entry_id = at.document_entries.up_to(number)
     row = {

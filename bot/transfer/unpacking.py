@@ -61,6 +61,7 @@ async def _add_scene(tx: Transaction, at: Bearings, scene: Scene) -> None:
         tx,
         at.into,
         scene.title or f"Scene {len(at.salon_ids) + 1}",
+        scene.enclave,
         **scene.model_dump(include={"scenario", "pace", "length", "chain_cap", "safeguards", "mature"}),
         template=scene.template and scene.template.model_dump_json(),
         chaptered_through=at.lines.up_to(scene.chaptered_through),

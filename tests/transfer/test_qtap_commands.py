@@ -6,6 +6,8 @@ import json
 from typer.testing import CliRunner
 
 from bot.cli.main import app
+from bot.domain.enclave import Terms
+from bot.storage import enclaves
 from tests.support.chat_logs import log
 from tests.support.transfer import character, single, story, stream
 
@@ -68,6 +70,32 @@ async def test_a_campaign_is_exported_and_loaded_in_a_thread(party):
     thread = party.thread("again")
     await party.run(party.gm, "salon load", channel=thread, scene="salon")
     assert "#secret" in await party.prompt("Odile (imported)", channel=thread)
+
+
+async def test_an_enclave_arrives_as_one_with_its_caps_and_no_schedule(party):
+    await party.open("Odile", campaign="Tides")
+    await party.run(party.gm, "enclave create", cast="Odile, Fenwick", topic="The ledger", turns=2, cron="0 4 * * *")
+
+    for campaign, into in (("Tides", "Copy"), ("Copy", "Again")):  # The second time, it has not been loaded.
+        _, content = await (await party.run(party.gm, "campaign export", campaign=campaign)).file()
+        await party.run(party.gm, "salon import", file=upload(content), conflict="skip", campaign=into)
+    assert b'"chatType":"autonomous","budgetMaxTurns":2' in content
+
+    thread = party.thread("again")
+    assert "Enclave is open" in await party.run(party.gm, "salon load", channel=thread, scene="ledger · Again")
+    enclave = await enclaves.get(party.house.db, party.house.salon_ids[thread.id])
+    assert (enclave.terms, enclave.run) == (Terms(turns=2), None)
+    await party.run(party.gm, "enclave start", channel=thread)
+    assert party.model.voice_calls()
+
+
+async def test_an_autonomous_room_becomes_an_enclave_within_its_ranges(party):
+    data = story()
+    data["chats"][0] |= {"chatType": "autonomous", "budgetMaxTurns": 10**9, "budgetMaxWallClockMs": 90_000}
+
+    assert "Enclave is open" in await party.run(party.gm, "salon import", file=upload(single(data)))
+    enclave = await enclaves.get(party.house.db, party.house.salon_ids[party.channel.id])
+    assert enclave.terms == Terms(turns=10_000, minutes=2)
 
 
 async def test_another_campaigns_gm_can_neither_export_it_nor_import_into_it(party):

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.characters import arrivals
+from bot.discord_io import handlers, handover
 from bot.domain.errors import SoireeError
 from bot.storage import campaigns, imports, servers
 from bot.transfer import importing, unpacking
@@ -171,6 +172,44 @@ async def test_a_crash_after_the_commit_loses_nothing(tmp_path, monkeypatch):
         scene = await load(house, waiting.salon_id, 101)
         assert "Isolde keeps a lighthouse" in (await scene.nudge("Isolde")).text
         assert not list(house.cast.vaults.rglob(f"{arrivals.WORKSHOP}*"))
+
+
+async def test_a_story_joins_a_campaign_in_short_steps_that_a_crash_does_not_lose(tmp_path, monkeypatch):
+    async def homes(house):
+        sql = "SELECT campaign_id FROM memories UNION SELECT campaign_id FROM lines_to_index"
+        return {row[0] for row in await house.db.rows(sql)}
+
+    monkeypatch.setattr(imports, "AT_ONCE", 2)
+    data = story() | {"memories": [{"characterId": uid("Isolde"), "content": n, "chatId": "c"} for n in "abcde"]}
+    async with house_at(tmp_path) as house:
+        campaign = (await (await Scene.open(house)).salon()).campaign
+        with monkeypatch.context() as patch, pytest.raises(SystemError):
+            patch.setattr(imports, "finish", killed)
+            await bring(house, single(data), campaign=campaign)
+        assert await homes(house) - {campaign.id}, "the commit has not moved them"
+    async with house_at(tmp_path) as house:
+        assert await homes(house) == {campaign.id}
+        assert len(await house.db.rows("SELECT 1 FROM campaigns UNION ALL SELECT 1 FROM imports")) == 1
+        assert not await house.db.rows("PRAGMA foreign_key_check")
+
+
+async def test_a_shutdown_takes_an_import_back_before_the_database_closes(party, monkeypatch):
+    house, half_way = party.house, asyncio.Event()
+    await house.cast.survey(party.guild.id)
+
+    async def for_ever(*_):
+        half_way.set()
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(imports, "publish", for_ever)
+    monkeypatch.setattr(handlers, "GRACE", 0)
+    asking = asyncio.create_task(party.gm.slash(party.channel, "salon import", file=("a.qtap", single(story()))))
+    await half_way.wait()
+    await handlers.wind_up()
+    await asking
+
+    assert not await house.db.rows("SELECT 1 FROM lines UNION SELECT 1 FROM imports UNION SELECT 1 FROM campaigns")
+    assert not [*(house.home / handover.SCRATCH).iterdir(), *house.cast.vaults.rglob(f"{arrivals.WORKSHOP}*")]
 
 
 async def a_story_of_our_own(house, layout=Layout.NDJSON):

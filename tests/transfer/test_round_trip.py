@@ -10,17 +10,18 @@ from bot.characters import wardrobe as wardrobe_files
 from bot.characters.layout import Vault
 from bot.domain.character import Passage
 from bot.domain.document import Entry
+from bot.domain.line import GAME_MASTER
 from bot.domain.lore import Form, Owner, Scope
 from bot.domain.people import Persona
 from bot.domain.salon import Length, Place
-from bot.domain.state import Tier
+from bot.domain.state import StateChange, Tier
 from bot.domain.template import BUILT_IN
 from bot.domain.wardrobe import Item, Slot
 from bot.scenes import beginning, narrating, privacy, remembering, running, seating, sequels, story_clock
 from bot.scenes.campaigns import Room
 from bot.scenes.pascal import keeping, table, workshop
 from bot.scenes.safety import boundaries
-from bot.storage import campaigns, confidences, documents, lore, players, salons, shared_tools, wardrobe
+from bot.storage import campaigns, confidences, documents, lore, players, salons, shared_tools, state, views, wardrobe
 from bot.transfer.importing import Conflict
 from bot.transfer.qtap.writing import Layout
 from tests.support.confidences import ask, inform, mail, open_to_questions, told, whisper
@@ -156,6 +157,22 @@ async def test_state_documents_tools_the_clock_a_narrator_and_earlier_parts_trav
         assert list(await shared_tools.of_campaign(other.db, campaign_id)) == ["omen"]
         written = await documents.of_character(other.db, campaign_id, (await moved.character("Ansel")).id)
         assert written.at("log.md").text == "Day one."
+
+
+async def test_a_count_that_has_moved_is_still_taken_back_step_by_step(house):
+    scene = await quiet_scene(house, "Ansel")
+    for value, step in ((5, 5), (7, 2)):
+        await scene.say(KIT, f"I find {step} coins.")
+        [line] = await views.latest(house.db, GAME_MASTER, scene.id, 1)
+        change = StateChange(tier=Tier.SCENE, path=("gold",), value=value, step=step)
+        async with house.db.transaction() as tx:
+            await state.add_with(tx, await scene.salon(), [change], line.id, None)
+
+    moved = await load(house, *(await bring(house, await taken(scene), conflict=Conflict.SKIP)).salon_ids, 102)
+    first, _ = await views.latest(house.db, GAME_MASTER, moved.id, 2)
+    async with house.db.transaction() as tx:
+        await state.take_back(tx, first.id)
+    assert [row[0] for row in await house.db.rows("SELECT value FROM state_changes ORDER BY id")] == ["5", "7", "2"]
 
 
 async def test_a_second_move_loses_nothing_either(house):

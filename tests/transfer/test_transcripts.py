@@ -8,7 +8,9 @@ from markdown_it import MarkdownIt
 
 from bot.characters.portraits import blank_png, downscale
 from bot.domain.line import TABLE, Kind, Viewer
-from bot.scenes import beginning, estate
+from bot.domain.salon import Place
+from bot.scenes import beginning, estate, sequels
+from bot.scenes.campaigns import Room
 from bot.scenes.confidences import announcements, informs
 from bot.storage import lines
 from bot.transfer.transcripts import entries, markdown, writing
@@ -52,6 +54,19 @@ async def test_a_players_copy_has_their_own_secrets_only_and_a_public_one_none(s
     assert not any(words in own for words in ("customs", "the word", "smoke", "Lou"))
     assert "The tide is out." in public
     assert not any(words in public for words in ("coin", "pocket", "customs", "smoke"))
+
+
+@pytest.mark.parametrize("same_readers", [True, False])
+async def test_a_continued_scene_begins_with_the_parts_that_its_reader_may_read(scene, same_readers):
+    room = Room(Place(channel_id=101), "road", False, False, (), 0)
+    await scene.do(sequels.go_on, GM, room, sequels.Readers(none_new=same_readers, none_left_out=True))
+    later = Scene(scene.house, scene.house.salon_ids[101], 101)
+    await later.say(KIT, "We reach the ford.")
+    whole, own = await written(later), await written(later, viewer=KITS)
+
+    assert whole.index("tide is out") < whole.index("customs") < whole.index("smell smoke") < whole.index("the ford")
+    assert "the ford" in own and "customs" not in own
+    assert [words in own for words in ("Good evening", "forged coin", "pocket feels")] == [same_readers] * 3
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -5,14 +5,19 @@ CREATE TABLE imports (
     campaign_id INTEGER NOT NULL,
     workshop TEXT NOT NULL,  -- the hidden folder on the server's shelf, and the folder of its hidden characters
     blocks TEXT NOT NULL,  -- by table, the first and last of the ids that are set aside for it
-    moves TEXT  -- once published: each vault in the workshop, and its folder on the shelf
+    moves TEXT,  -- once published: each vault in the workshop, and its folder on the shelf
+    target_id INTEGER  -- once published: the campaign that has its scenes, if there are any
 );
+
+-- Only a file says that this line's account wrote it.
+ALTER TABLE lines ADD COLUMN imported INTEGER NOT NULL DEFAULT 0;
 
 -- Its Salon is closed and has channel 0 until a GM loads it.
 CREATE TABLE imported_scenes (
     salon_id INTEGER PRIMARY KEY REFERENCES salons,
     server_id INTEGER NOT NULL,
-    title TEXT NOT NULL
+    title TEXT NOT NULL,
+    terms TEXT  -- if it is to open as an Enclave
 );
 CREATE INDEX imported_scenes_by_server ON imported_scenes (server_id);
 

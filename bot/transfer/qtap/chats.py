@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from bot.domain.enclave import Terms
 from bot.domain.line import HOST, NARRATOR, Kind, Way
 from bot.domain.salon import SeatStatus
 
@@ -50,7 +51,8 @@ class Translator:
             # One who left and came back has two seats, and the one that was not removed holds.
             for seat in sorted(self._cast.values(), key=lambda seat: seat.status != SeatStatus.REMOVED)
         }
-        yield Scene(key=chat.id, title=chat.title, seats=tuple(seats.values()), scenario=chat.scenario_text)
+        chairs = tuple(seats.values())
+        yield Scene(key=chat.id, title=chat.title, seats=chairs, scenario=chat.scenario_text, enclave=_terms(chat))
         for character, slots in chat.equipped_outfit.items():
             if character in seats and character in described and slots is not None:
                 items = dict.fromkeys(item for layers in slots.values() for item in layers)
@@ -111,6 +113,13 @@ class Translator:
             is_late = at and seat.status == SeatStatus.REMOVED and seat.removed_at and at > seat.removed_at
             if not (is_early or is_late or key in self._away):
                 yield key
+
+
+def _terms(chat: Chat) -> Terms | None:
+    if chat.chat_type != "autonomous":
+        return None
+    minutes = -(-chat.budget_max_wall_clock_ms // 60_000)
+    return Terms(turns=chat.budget_max_turns, tokens=chat.budget_max_tokens, minutes=minutes, usd=chat.budget_usd)
 
 
 def _character(seat: Participant) -> str:

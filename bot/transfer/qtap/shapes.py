@@ -149,6 +149,11 @@ class Chat(Shape):
     participants: tuple[Participant, ...] = ()
     participant_info: tuple[Participant, ...] = Field(default=(), alias="_participantInfo")
     scenario_text: Text = ""
+    chat_type: Lowered = "salon"
+    budget_max_turns: int = 0
+    budget_max_tokens: int = 0
+    budget_max_wall_clock_ms: int = 0
+    budget_usd: float = Field(default=0, alias="budgetEstimatedSpendCapUSD")
     equipped_outfit: dict[str, dict[str, Texts] | None] = {}  # noqa: RUF012
 
 

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from bot.characters.layout import PROPERTIES
 from bot.characters.parsing import Json
 from bot.characters.writings import Writings
+from bot.domain.enclave import Cap
 from bot.domain.line import HOST, Kind, Way
 from bot.domain.memory import Provenance
 from bot.domain.prose import utf16_length
@@ -183,7 +184,7 @@ class Speller:
         self._seats = {seat["id"] for seat in seats}
         for order, seat in enumerate(seats):
             seat |= {"displayOrder": order, "isActive": seat["status"] in (SeatStatus.ACTIVE, SeatStatus.SILENT)}
-        chat = {
+        chat: Json = {
             "id": self._id("chat", scene.key),
             "userId": self._user,
             "title": scene.title,
@@ -196,6 +197,14 @@ class Speller:
             "scenarioText": scene.scenario,
             OURS: in_our_terms(scene, "players"),
         }
+        if terms := scene.enclave:
+            caps = {
+                "budgetMaxTurns": terms.caps.get(Cap.TURNS),
+                "budgetMaxTokens": terms.tokens,
+                "budgetMaxWallClockMs": terms.minutes * 60_000,
+                "budgetEstimatedSpendCapUSD": terms.usd,
+            }
+            chat |= {"chatType": "autonomous"} | {name: cap for name, cap in caps.items() if cap}
         yield _entry("chat", chat)
 
     def _seat(self, scene: Scene, key: str) -> Json:

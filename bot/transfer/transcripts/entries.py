@@ -1,7 +1,7 @@
 """What a transcript holds, whatever its format. All of it comes from one viewer's view."""
 
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from bot.domain.line import Kind, Line, Viewer, Way
 from bot.domain.salon import Salon
 from bot.prompting.brief import GUEST
 from bot.prompting.macros import expand
+from bot.scenes import backstory
 from bot.scenes.confidences.phrasing import verb
 from bot.scenes.host import listed
 from bot.storage import informs, transcripts, views
@@ -28,7 +29,6 @@ class Speaker(Noun):
     in_public: bool
     first_at: datetime
     last_at: datetime
-    last_id: int
 
 
 class Entry(NamedTuple):
@@ -55,6 +55,9 @@ class Transcript(NamedTuple):
     reader: str
     """The name of the player whose view it is."""
     speakers: Sequence[Speaker]
+    """Once for each part in which they speak."""
+    reach: Mapping[int, int]
+    """The Salons in which the scene was played, oldest first, each with its last line."""
 
     @property
     def lines(self) -> int:
@@ -93,19 +96,28 @@ def day_of(moment: datetime) -> str:
 
 
 async def survey(db: Reader, salon: Salon, title: str, viewer: Viewer, reader: str = "") -> Transcript:
-    speakers = [Speaker(**each) for each in await views.speakers(db, viewer, salon.id)]
-    return Transcript(salon, title, viewer, reader, speakers)
+    speakers, reach = [], {}
+    for salon_id in (*(each.salon_id for each in backstory.sources_for(viewer, salon, merged=False)), salon.id):
+        found = await views.speakers(db, viewer, salon_id)
+        speakers += [Speaker(**each) for each in found]
+        reach[salon_id] = max((each["last_id"] for each in found), default=0)
+    return Transcript(salon, title, viewer, reader, speakers, reach)
 
 
 async def pages(db: Reader, transcript: Transcript) -> AsyncIterator[list[Entry]]:
     """Up to the last line of the survey, so that a scene that goes on does not keep it from ending."""
-    salon, viewer = transcript.salon, transcript.viewer
-    records = deque(await _records(db, salon, viewer))
-    repeated = await transcripts.repeated_letters(db, salon.id)
-    after, through = 0, max((speaker.last_id for speaker in transcript.speakers), default=0)
-    while lines := await views.onwards(db, viewer, salon.id, PAGE, after=after, through=through):
+    for salon_id, through in transcript.reach.items():
+        async for page in _pages_of(db, transcript, salon_id, through):
+            yield page
+
+
+async def _pages_of(db: Reader, transcript: Transcript, salon_id: int, through: int) -> AsyncIterator[list[Entry]]:
+    salon, viewer, after = transcript.salon, transcript.viewer, 0
+    records = deque(await _records(db, transcript, salon_id))
+    repeated = await transcripts.repeated_letters(db, salon_id)
+    while lines := await views.onwards(db, viewer, salon_id, PAGE, after=after, through=through):
         after, line_ids, page = lines[-1].id, [line.id for line in lines], []
-        pictures = await views.pictures(db, viewer, salon.id, line_ids)
+        pictures = await views.pictures(db, viewer, salon_id, line_ids)
         # A game master may have reworded a line because it told too much.
         wordings = await transcripts.wordings(db, line_ids) if viewer.reads_secrets else {}
         for line in (line for line in lines if line.id not in repeated):
@@ -126,12 +138,13 @@ def _entry(salon: Salon, line: Line, pictures: Sequence[bytes], wordings: Sequen
     )
 
 
-async def _records(db: Reader, salon: Salon, viewer: Viewer) -> list[Entry]:
+async def _records(db: Reader, transcript: Transcript, salon_id: int) -> list[Entry]:
+    salon, viewer = transcript.salon, transcript.viewer
     if viewer.reads_secrets:
-        told = [(_fate(each), each.text, each.given_at) for each in await informs.of_salon(db, salon.id) if each.text]
+        told = [(_fate(each), each.text, each.given_at) for each in await informs.of_salon(db, salon_id) if each.text]
     else:
         told = [
-            ("to you", line.text, line.said_at) for line in await transcripts.informs_received(db, viewer, salon.id)
+            ("to you", line.text, line.said_at) for line in await transcripts.informs_received(db, viewer, salon_id)
         ]
     return [Entry(Kind.NOTICE, INFORM, to, text, at.astimezone(salon.server.zone), True) for to, text, at in told]
 
