@@ -122,7 +122,9 @@ async def _inspect(interaction: Interaction, target: int | None) -> None:
     line = await revisions.character_line(visit.house, visit.salon, target)
     if line.turn_id is None:
         author = f"<@{line.account_id}> wrote it" if line.account_id else "it is a greeting from the vault"
-        await answer(interaction, f"No model was asked for that line: {author}.")
+        await answer(
+            interaction, f"No model was asked for that line: {'it was imported' if line.imported else author}."
+        )
         return
     turn = await turns.get(visit.house.db, line.turn_id)
     prompt = text_file("prompt.txt", turn.prompt) if turn.prompt else None

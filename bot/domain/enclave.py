@@ -9,6 +9,15 @@ from .base import Noun
 DEFAULT_TURNS = 30
 SHORTEST_GAP = 2.5
 """Seconds. Discord takes about 30 posts a minute from a channel's webhooks."""
+# The least, the most, and an example.
+RANGES = {
+    "turns": (0, 10_000, 20),
+    "tokens": (0, 100_000_000, 50_000),
+    "minutes": (0, 10_080, 15),
+    "usd": (0, 1000, 0.5),
+    "gap": (SHORTEST_GAP, 3600, 30),
+    "freshness": (1, 168, 12),
+}
 
 
 class Cap(StrEnum):

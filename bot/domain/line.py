@@ -81,6 +81,8 @@ class Line(Noun):
     proxied: bool = False
     mature: bool = False
     """The Concierge routes the answers to it."""
+    imported: bool = False
+    """Only a file says that its account wrote it."""
 
     @property
     def is_movement(self) -> bool:

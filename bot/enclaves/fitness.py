@@ -2,22 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.domain.enclave import SHORTEST_GAP, Terms
+from bot.domain.enclave import RANGES, Terms
 from bot.domain.errors import SoireeError
 from bot.domain.salon import MAX_SEATS, Seat
 from bot.llm.budgets import unpriced
 from bot.llm.profiles import Profiles
 from bot.scenes.host import plain
-
-# The least, the most, and an example.
-RANGES = {
-    "turns": (0, 10_000, 20),
-    "tokens": (0, 100_000_000, 50_000),
-    "minutes": (0, 10_080, 15),
-    "usd": (0, 1000, 0.5),
-    "gap": (SHORTEST_GAP, 3600, 30),
-    "freshness": (1, 168, 12),
-}
 
 
 def check_terms(terms: Terms) -> None:

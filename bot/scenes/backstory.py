@@ -25,7 +25,7 @@ LINE_TOKENS = 100
 LATEST_LINES = 4
 
 
-def _sources(viewer: Viewer, salon: Salon, *, merged: bool) -> list[Source]:
+def sources_for(viewer: Viewer, salon: Salon, *, merged: bool) -> list[Source]:
     """Oldest first. A public line belongs to the people who could read its own channel."""
     by_audience = viewer.character_id is not None or viewer.reads_secrets
     return [each for each in salon.sources if each.merged == merged and (by_audience or each.shared)]
@@ -33,7 +33,7 @@ def _sources(viewer: Viewer, salon: Salon, *, merged: bool) -> list[Source]:
 
 async def _earlier_parts(db: Reader, viewer: Viewer, salon: Salon) -> list[int]:
     """Newest first, and only those in which the viewer had a place, since there may be many."""
-    parts = [each.salon_id for each in _sources(viewer, salon, merged=False)]
+    parts = [each.salon_id for each in sources_for(viewer, salon, merged=False)]
     return await sequels.witnessed(db, viewer, parts) if len(parts) > 1 else parts
 
 
@@ -54,7 +54,7 @@ async def secrets(db: Reader, salon: Salon) -> list[Line]:
     """Every private line that the scene has, or has brought along, for its GMs."""
     reach = {salon.id: LATEST} | {each.salon_id: each.through for each in salon.sources}
     for merged in (each for each in salon.sources if each.merged):
-        parts = _sources(GAME_MASTER, await salons.get(db, merged.salon_id), merged=False)
+        parts = sources_for(GAME_MASTER, await salons.get(db, merged.salon_id), merged=False)
         reach |= {each.salon_id: each.through for each in parts}
     said = [line for salon_id in reach for line in await confidences.in_salon(db, GAME_MASTER, salon_id)]
     return [line for line in said if line.id <= reach[line.salon_id]]
@@ -62,7 +62,7 @@ async def secrets(db: Reader, salon: Salon) -> list[Line]:
 
 async def story(db: Reader, viewer: Viewer, salon: Salon, *, before: int = LATEST, through: int = LATEST) -> Story:
     told = await _own_story(db, viewer, salon, before, through)
-    if merged := [each for each in _sources(viewer, salon, merged=True) if each.through <= through][-MOST_MERGED:]:
+    if merged := [each for each in sources_for(viewer, salon, merged=True) if each.through <= through][-MOST_MERGED:]:
         # A narrator reads over the audiences of its own scene only.
         witness = Viewer(character_id=viewer.character_id) if viewer.character_id else viewer
         texts = [text for each in merged for text in await _retold(db, witness, each, MERGED_TOKENS // len(merged))]
@@ -86,7 +86,7 @@ async def written_through(db: Reader, viewer: Viewer, salon: Salon, through: int
 
 
 async def _own_story(db: Reader, viewer: Viewer, salon: Salon, before: int, through: int) -> Story:
-    parts = [each.salon_id for each in _sources(viewer, salon, merged=False)]
+    parts = [each.salon_id for each in sources_for(viewer, salon, merged=False)]
     return await chapters.story(db, viewer, salon.id, before=before, through=through, after=parts)
 
 

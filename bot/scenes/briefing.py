@@ -38,12 +38,13 @@ async def for_seat(
     if replaced:
         lines = [*lines, *(each for each in await rolls.behind(db, viewer, replaced.id) if each.id > through)]
     accounts = {line.account_id for line in lines if line.kind == Kind.PLAYER and line.account_id}
+    strangers = accounts - {line.account_id for line in lines if not line.imported}
     shown = [line for line in lines if line.pictures][-MOST_PICTURES:]
     others = (each.character.id for each in salon.present if each is not seat)
     recollection, story, personas = await asyncio.gather(
         house.recall.for_turn(salon.campaign.id, character_id, lines, through, names=sheets[character_id].names),
         backstory.story(db, viewer, salon, before=lines[0].id if lines else 0, through=through),
-        players.personas(db, salon.server.id, salon.campaign.id, accounts),
+        players.personas(db, salon.server.id, salon.campaign.id, accounts, strangers),
     )
     figure, outfits = await figures.for_turn(house, salon, character_id, sheets, replaced)
     brief = Brief(

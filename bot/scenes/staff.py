@@ -32,17 +32,17 @@ def wake(house: House, salon_id: int) -> None:
         # These lines are still given word for word, and at the latest their chapter has them indexed.
         house.workers.wake_in(INDEX_AFTER, ("index", salon_id), partial(house.recall.index, salon_id))
     else:
-        _index(house, salon_id)
+        index(house, salon_id)
 
 
-def _index(house: House, salon_id: int) -> None:
+def index(house: House, salon_id: int) -> None:
     """On a worker of its own, since it need not wait for a model."""
     house.workers.wake(("index", salon_id), partial(house.recall.index, salon_id))
 
 
 async def resume(house: House) -> None:
     for salon_id in await search_index.salons_behind(house.db):
-        _index(house, salon_id)
+        index(house, salon_id)
     for salon_id in await jobs.salons_with_work(house.db):
         wake(house, salon_id)
 
@@ -54,7 +54,7 @@ async def _work(house: House, salon_id: int) -> None:
         return
     closed_any = await house.librarian.close_chapters(salon_id, even_a_short_one=is_closed)
     if closed_any:
-        _index(house, salon_id)
+        index(house, salon_id)
     if house.librarian.clerk is None:
         if closed_any:
             text = "Summaries and memories wait until the operator sets a staff model. Old lines are still recalled."
@@ -73,7 +73,7 @@ async def _work(house: House, salon_id: int) -> None:
                 await _put_off(house, salon, job, error)
         house.staff_progress.set()
         lantern.attend(house, salon)
-        _index(house, salon_id)
+        index(house, salon_id)
         if job.revision:
             # Memories made in other Salons may have gone with the same line.
             for other in set(await jobs.salons_rereading(house.db, salon.campaign.id)) - {salon_id}:

@@ -7,7 +7,7 @@ from .database import Reader
 _THEIRS = "server_id = :server AND account_id = :account"
 _QUERIES = {
     "lines": """SELECT datetime(said_at, 'unixepoch') AS said_at, CAST(s.channel_id AS TEXT) AS channel, speaker, way,
-        addressee, text FROM lines l INDEXED BY lines_by_account JOIN salons s ON s.id = l.salon_id
+        addressee, text, imported FROM lines l INDEXED BY lines_by_account JOIN salons s ON s.id = l.salon_id
         WHERE l.account_id = :account AND l.server_id = :server AND text != '' AND kind != 'notice' ORDER BY l.id""",
     "personas": f"SELECT name, description FROM personas WHERE {_THEIRS}",
     "lines_and_veils": f"SELECT iif(is_veil, 'veil', 'line') AS kind, topic FROM boundaries WHERE {_THEIRS}",

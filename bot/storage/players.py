@@ -61,16 +61,22 @@ async def has_onlookers(db: Reader, server_id: int) -> bool:
     return bool(await db.rows("SELECT 1 FROM onlookers WHERE server_id = ? LIMIT 1", (server_id,)))
 
 
-async def personas(db: Reader, server_id: int, campaign_id: int, account_ids: Collection[int]) -> dict[int, Persona]:
-    """Each account's persona in a campaign. An onlooker has none, and nor has anyone who is muted there."""
+async def personas(
+    db: Reader, server_id: int, campaign_id: int, account_ids: Collection[int], strangers: Collection[int] = ()
+) -> dict[int, Persona]:
+    """Each account's persona in a campaign. An onlooker has none, and nor has anyone who is muted there.
+
+    `strangers` are known only from an import, so the persona that they keep for the whole server is not given."""
     rows = await db.rows(
         """SELECT * FROM personas p WHERE server_id = :server AND campaign_id IN (0, :campaign)
             AND account_id IN (SELECT value FROM json_each(:accounts))
+            AND (campaign_id OR account_id NOT IN (SELECT value FROM json_each(:strangers)))
             AND NOT EXISTS (SELECT 1 FROM onlookers WHERE server_id = :server AND account_id = p.account_id)
             AND NOT EXISTS (SELECT 1 FROM sanctions s WHERE s.server_id = :server AND s.account_id = p.account_id
                 AND s.campaign_id IN (0, :campaign))
         ORDER BY campaign_id""",
-        {"server": server_id, "campaign": campaign_id, "accounts": json.dumps(list(account_ids))},
+        {"server": server_id, "campaign": campaign_id, "accounts": json.dumps(list(account_ids))}
+        | {"strangers": json.dumps(list(strangers))},
     )
     return {row["account_id"]: Persona(**row) for row in rows}
 
@@ -122,7 +128,7 @@ async def set_dms(tx: Transaction, server_id: int, account_id: int, *, wanted: b
 
 async def proxies(db: Reader, server_id: int, account_id: int) -> list[str]:
     """The names under which an account has played by proxy."""
-    sql = "SELECT DISTINCT speaker FROM lines WHERE proxied AND account_id = ? AND server_id = ?"
+    sql = "SELECT DISTINCT speaker FROM lines WHERE proxied AND NOT imported AND account_id = ? AND server_id = ?"
     return [row[0] for row in await db.rows(sql, (account_id, server_id))]
 
 

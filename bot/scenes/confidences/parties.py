@@ -50,11 +50,12 @@ async def playing(house: House, salon: Salon, parties: Iterable[Party]) -> list[
 
 
 async def players_met(house: House, salon: Salon, person: Person) -> list[Party]:
-    """Those who have lately spoken, aloud or to this person."""
+    """Those who have lately spoken, aloud or to this person. A file could give any name to any account."""
     seen = await backstory.latest(
         house.db, Viewer(account_id=person.account_id, proxy=person.proxy), salon, RECENT_LINES
     )
-    return await playing(house, salon, (each for each in speakers_in(seen) if each.account_id != person.account_id))
+    met = speakers_in(line for line in seen if not line.imported)
+    return await playing(house, salon, (each for each in met if each.account_id != person.account_id))
 
 
 async def in_scene(house: House, salon: Salon, person: Person) -> list[Party]:
