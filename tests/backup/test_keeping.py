@@ -156,6 +156,7 @@ def test_the_commands(soiree, home, backup, tmp_path):
     assert "needs a passphrase" in soiree("restore", "mine").stderr
     moved = soiree("restore", "mine", SOIREE_BACKUP_PASSPHRASE="tea", SOIREE_HOME=str(tmp_path / "new"))
     assert "No erasures.jsonl" in moved.stdout and holds(tmp_path / "new", "Early words.")
+    assert "undoes" not in moved.stdout and shelf.kept_in(tmp_path / "new" / shelf.REPLACED) == []
 
 
 async def test_the_nights_chores_end_with_a_backup(house, monkeypatch):

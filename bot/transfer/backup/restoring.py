@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -69,7 +70,9 @@ def restore(home: Path, backups: Path, source: Source, now: datetime, settle: Se
             profiles = (staged / PROFILES).replace(home / SPARE_PROFILES)
         aside = shelf.free_name(home / shelf.REPLACED, now, "replaced")
         swap.commit(home, staged, aside)
-    return Restored(manifest.made_at, erasures, knows_spending, aside if any(aside.iterdir()) else None, profiles)
+    with suppress(OSError):
+        aside.rmdir()  # If there was no house to set aside.
+    return Restored(manifest.made_at, erasures, knows_spending, aside if aside.exists() else None, profiles)
 
 
 def _stage(source: Source, work: Path, now: datetime) -> tuple[Path, Manifest]:
