@@ -6,13 +6,14 @@ from discord.ext import commands
 
 from bot.discord_io import controls, drafts, suggestions, uploads
 from bot.discord_io.answers import Interaction, answer, defer
-from bot.discord_io.incoming import person_of
+from bot.discord_io.hearing.incoming import person_of
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import MAX_NAME
 from bot.domain.errors import SoireeError
-from bot.scenes import campaigns, roles, templates
+from bot.scenes import campaigns, roles
 from bot.scenes.confidences import carina
 from bot.scenes.host import listed, mentions, plain
+from bot.scenes.instructions import templates
 from bot.scenes.roles import Role
 from bot.storage import campaigns as stored
 from bot.storage import salons

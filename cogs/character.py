@@ -11,9 +11,10 @@ from discord.ext import commands
 from bot.characters import editing
 from bot.characters.cards import blank_card, read_card
 from bot.characters.export import export_card
-from bot.discord_io import controls, referents, reports, suggestions, transfers, uploads
+from bot.discord_io import controls, referents, suggestions, transfers, uploads
 from bot.discord_io.answers import Interaction, answer, defer, redraw
 from bot.discord_io.controls import TEXT_BOX, text_box
+from bot.discord_io.pages import reports
 from bot.discord_io.visits import Visit, needs
 from bot.domain.base import name_key
 from bot.domain.character import MAX_NAME, Character

@@ -10,8 +10,8 @@ from bot.discord_io.groups import extend
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import Character
 from bot.domain.errors import NotAllowed, SoireeError
-from bot.scenes import chats
 from bot.scenes.host import listed, plain
+from bot.scenes.players import chats
 from bot.scenes.roles import Role
 
 

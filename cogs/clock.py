@@ -6,9 +6,10 @@ from discord.ext import commands
 from bot.discord_io import suggestions
 from bot.discord_io.answers import Interaction, answer, defer
 from bot.discord_io.visits import Visit, needs
-from bot.scenes import remembering, story_clock, story_time
+from bot.scenes.chronicle import remembering
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
+from bot.scenes.story import story_clock, story_time
 
 Phrase = app_commands.Range[str, 1, 100]
 _SKIPS = ("10 minutes", "1 hour", "3 hours", "dusk", "midnight", "next morning", "1 day", "1 week")

@@ -3,8 +3,9 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import controls, courier
+from bot.discord_io import controls
 from bot.discord_io.answers import Interaction, answer, defer
+from bot.discord_io.pages import courier
 from bot.discord_io.visits import Visit, needs
 from bot.scenes.courier import carrying
 from bot.scenes.courier.carrying import Carriage

@@ -3,9 +3,10 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import channels, enclave_card, enclave_threads, suggestions
-from bot.discord_io import enclave_pickers as pickers
+from bot.discord_io import channels, enclave_threads, suggestions
 from bot.discord_io.answers import Interaction, answer, defer
+from bot.discord_io.pages import enclave_card
+from bot.discord_io.pages import enclave_pickers as pickers
 from bot.discord_io.visits import Visit, needs
 from bot.domain.enclave import Terms
 from bot.domain.salon import Salon

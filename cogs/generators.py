@@ -10,10 +10,11 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.characters import portraits
-from bot.discord_io import controls, draft_desk, suggestions, uploads
+from bot.discord_io import controls, suggestions, uploads
 from bot.discord_io.answers import Interaction, defer
 from bot.discord_io.controls import text_box
 from bot.discord_io.groups import extend
+from bot.discord_io.pages import draft_desk
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import MAX_NAME
 from bot.domain.draft import Commission, Generator

@@ -3,9 +3,10 @@
 from discord import Message, app_commands
 from discord.ext import commands
 
-from bot.discord_io import controls, held_replies, reports
+from bot.discord_io import controls
 from bot.discord_io.answers import Interaction, answer, defer, redraw, text_file
 from bot.discord_io.links import message_id
+from bot.discord_io.pages import held_replies, reports
 from bot.discord_io.visits import Visit, needs
 from bot.domain.errors import SoireeError
 from bot.scenes import cues, revisions

@@ -6,8 +6,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import lore_reports, suggestions, uploads
+from bot.discord_io import suggestions, uploads
 from bot.discord_io.answers import Interaction, answer, defer
+from bot.discord_io.pages import lore_reports
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import Character
 from bot.domain.errors import SoireeError

@@ -4,16 +4,17 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import controls, memory_pages, suggestions
+from bot.discord_io import controls, suggestions
 from bot.discord_io.answers import Interaction, answer, defer, redraw, shortened
 from bot.discord_io.controls import MAX_OPTIONS
-from bot.discord_io.memory_pages import PAGE
+from bot.discord_io.pages import memory_pages
+from bot.discord_io.pages.memory_pages import PAGE
 from bot.discord_io.visits import Visit, needs
 from bot.domain.base import name_key
 from bot.domain.character import Character
 from bot.domain.errors import SoireeError
 from bot.domain.memory import Memory
-from bot.scenes import backlog, remembering
+from bot.scenes.chronicle import backlog, remembering
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
 from bot.storage import characters, jobs, memories

@@ -15,8 +15,8 @@ from bot.discord_io.controls import text_box
 from bot.discord_io.groups import extend
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import MAX_NAME
-from bot.scenes import own_characters
 from bot.scenes.host import listed, plain
+from bot.scenes.players import own_characters
 from bot.scenes.roles import Role
 from bot.storage import submissions
 

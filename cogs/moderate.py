@@ -6,9 +6,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import review_desk
 from bot.discord_io.answers import Interaction, answer, defer
-from bot.discord_io.incoming import person_of
+from bot.discord_io.hearing.incoming import person_of
+from bot.discord_io.pages import review_desk
 from bot.discord_io.visits import Visit, needs
 from bot.scenes.roles import Role
 from bot.scenes.safety import sanctions

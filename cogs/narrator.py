@@ -6,9 +6,9 @@ from discord.ext import commands
 from bot.discord_io import groups, suggestions
 from bot.discord_io.answers import Interaction, answer, defer
 from bot.discord_io.visits import Visit, needs
-from bot.scenes import narrating
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
+from bot.scenes.story import narrating
 
 
 @app_commands.command(extras=needs(Role.CAMPAIGN_GM))

@@ -6,8 +6,8 @@ from discord.ext import commands
 from bot.discord_io.answers import Interaction, answer, defer
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import MAX_NAME
-from bot.scenes import personas
 from bot.scenes.host import plain
+from bot.scenes.players import personas
 from bot.scenes.roles import Role
 
 _EVERYWHERE = "For the whole server, not only this Salon's campaign"

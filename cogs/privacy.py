@@ -3,8 +3,8 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import privacy_page
 from bot.discord_io.answers import Interaction
+from bot.discord_io.pages import privacy_page
 from bot.discord_io.visits import needs
 from bot.scenes.roles import Role
 

@@ -7,8 +7,8 @@ from bot.discord_io import suggestions
 from bot.discord_io.answers import Interaction, answer, defer, text_file
 from bot.discord_io.visits import Visit, needs
 from bot.prompting.samples import FAMILIES, SAMPLES
-from bot.scenes import prompts
 from bot.scenes.host import plain
+from bot.scenes.instructions import prompts
 from bot.scenes.roles import Role
 
 _SAMPLES = suggestions.choices(sample.title for sample in SAMPLES)

@@ -6,8 +6,8 @@ from discord.ext import commands
 from bot.discord_io import confiding
 from bot.discord_io.answers import Interaction, answer
 from bot.discord_io.visits import needs
+from bot.scenes.chronicle.recap import recap
 from bot.scenes.parts import split_text
-from bot.scenes.recap import recap
 from bot.scenes.roles import Role
 
 

@@ -3,11 +3,11 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import reminder_button
 from bot.discord_io.answers import Interaction, answer, defer
+from bot.discord_io.pages import reminder_button
 from bot.discord_io.visits import Visit, needs
-from bot.scenes import reminding
-from bot.scenes.reminding import DEFAULT_HOURS, MOST_HOURS
+from bot.scenes.players import reminding
+from bot.scenes.players.reminding import DEFAULT_HOURS, MOST_HOURS
 from bot.scenes.roles import Role
 
 

@@ -4,9 +4,11 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import channels, controls, offers, panel, reports, suggestions
+from bot.discord_io import channels, controls, suggestions
 from bot.discord_io.answers import Interaction, answer, defer, redraw, shortened
 from bot.discord_io.links import message_id
+from bot.discord_io.pages import panel, reports
+from bot.discord_io.posting import offers
 from bot.discord_io.visits import Visit, needs
 from bot.domain.errors import SoireeError
 from bot.domain.salon import Length, Pace, SeatStatus

@@ -6,8 +6,8 @@ from discord.ext import commands
 from bot.discord_io import controls
 from bot.discord_io.answers import Interaction, answer, defer, shortened
 from bot.discord_io.visits import Visit, needs
-from bot.scenes import remembering
-from bot.scenes.recap import describe
+from bot.scenes.chronicle import remembering
+from bot.scenes.chronicle.recap import describe
 from bot.scenes.roles import Role
 
 _PHRASE, _PEOPLE = 200, 1500

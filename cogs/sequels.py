@@ -10,11 +10,11 @@ from bot.discord_io.channels import Channel
 from bot.discord_io.visits import Visit, needs
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.salon import Place, Salon, State
-from bot.scenes import sequels
-from bot.scenes.backstory import MOST_MERGED
 from bot.scenes.host import listed, plain
 from bot.scenes.roles import Role
-from bot.scenes.sequels import Readers
+from bot.scenes.story import sequels
+from bot.scenes.story.backstory import MOST_MERGED
+from bot.scenes.story.sequels import Readers
 
 _NEW_READERS = (
     "\n⚠️ The scene may have readers who could not read its source. The cast may repeat what it heard there, "

@@ -4,8 +4,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import controls, readers, reports, suggestions, uploads
+from bot.discord_io import controls, readers, suggestions, uploads
 from bot.discord_io.answers import Interaction, answer, defer, text_file
+from bot.discord_io.pages import reports
 from bot.discord_io.visits import Visit, needs
 from bot.domain.prose import utf16_length
 from bot.domain.safety import Mode

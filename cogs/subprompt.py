@@ -4,12 +4,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import controls, drafts, referents, subprompt_picker, suggestions, uploads
+from bot.discord_io import controls, drafts, referents, suggestions, uploads
 from bot.discord_io.answers import Interaction, answer, defer, redraw, shortened
+from bot.discord_io.pages import subprompt_picker
 from bot.discord_io.visits import Visit, needs
 from bot.domain.character import Character, Subprompt
-from bot.scenes import seating, subprompts
+from bot.scenes import seating
 from bot.scenes.host import plain
+from bot.scenes.instructions import subprompts
 from bot.scenes.roles import Role
 
 

@@ -9,7 +9,7 @@ from bot.discord_io import controls, drafts, referents, suggestions
 from bot.discord_io.answers import Interaction, answer, defer
 from bot.discord_io.visits import Visit, needs
 from bot.domain.template import BUILT_IN, Template
-from bot.scenes import templates
+from bot.scenes.instructions import templates
 from bot.scenes.roles import Role
 
 Scope = Literal["salon", "campaign"]

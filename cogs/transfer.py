@@ -5,9 +5,10 @@ from discord import app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-from bot.discord_io import groups, panel, suggestions, transfers
+from bot.discord_io import groups, suggestions, transfers
 from bot.discord_io.answers import Interaction, defer, shortened
 from bot.discord_io.controls import MAX_OPTIONS
+from bot.discord_io.pages import panel
 from bot.discord_io.visits import Visit, needs
 from bot.domain.base import name_key
 from bot.domain.errors import SoireeError

@@ -3,8 +3,8 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord_io import usage_report
 from bot.discord_io.answers import Interaction, defer
+from bot.discord_io.pages import usage_report
 from bot.discord_io.visits import needs
 from bot.scenes.roles import Role
 from bot.storage.usage import By

@@ -8,9 +8,10 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.discord_io import habits_form, suggestions, wardrobe_pages
-from bot.discord_io import wardrobe_pickers as pickers
+from bot.discord_io import suggestions
 from bot.discord_io.answers import Interaction, answer, defer
+from bot.discord_io.pages import habits_form, wardrobe_pages
+from bot.discord_io.pages import wardrobe_pickers as pickers
 from bot.discord_io.visits import Visit, needs
 from bot.domain.closet import Attire, Closet
 from bot.domain.figure import Figure

@@ -20,12 +20,12 @@ from bot.scenes.house import House
 
 from . import controls, groups, handlers
 from .answers import Interaction
-from .delivery import DiscordDelivery
-from .direct_messages import DirectMessages
-from .enclave_card import Cards
-from .listener import Listener
+from .hearing.direct_messages import DirectMessages
+from .hearing.listener import Listener
+from .hearing.proxies import Proxies
+from .pages.enclave_card import Cards
 from .patrons import Patrons
-from .proxies import Proxies
+from .posting.delivery import DiscordDelivery
 from .visits import Tree, audit
 
 log = logging.getLogger(__name__)

@@ -8,9 +8,10 @@ from discord.app_commands import Choice
 
 from bot.domain.confidence import Party
 from bot.domain.prose import utf16_length
-from bot.scenes import conductor, personas
+from bot.scenes import conductor
 from bot.scenes.confidences import parties, private_post
 from bot.scenes.parts import MESSAGE_LIMIT
+from bot.scenes.players import personas
 
 from . import suggestions
 from .answers import Interaction, answer, defer, shortened, text_file

@@ -10,8 +10,9 @@ from bot.domain.base import name_key
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.line import GAME_MASTER, TABLE, Viewer
 from bot.domain.salon import Salon
-from bot.scenes import personas, roles
+from bot.scenes import roles
 from bot.scenes.host import plain
+from bot.scenes.players import personas
 from bot.scenes.roles import Role
 from bot.storage import salons, shelf
 from bot.storage.shelf import Spine

@@ -12,7 +12,8 @@ from bot.domain.character import Character
 from bot.domain.errors import NotAllowed, SoireeError
 from bot.domain.people import Campaign
 from bot.domain.salon import Salon
-from bot.scenes import roles, staff
+from bot.scenes import roles
+from bot.scenes.chronicle import staff
 from bot.scenes.host import plain
 from bot.scenes.roles import Role
 from bot.storage import campaigns, exports

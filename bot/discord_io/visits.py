@@ -17,7 +17,7 @@ from bot.scenes.safety import logbook
 from bot.storage import salons, servers
 
 from .answers import Interaction, explain
-from .incoming import person_of
+from .hearing.incoming import person_of
 from .patrons import Patrons
 
 

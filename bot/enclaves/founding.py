@@ -11,8 +11,9 @@ from bot.domain.prose import is_blank
 from bot.domain.salon import Salon, Seat
 from bot.prompting.brief import GUEST
 from bot.prompting.macros import expand
-from bot.scenes import campaigns, conductor, host, running, staff
+from bot.scenes import campaigns, conductor, host, running
 from bot.scenes.campaigns import Room
+from bot.scenes.chronicle import staff
 from bot.scenes.house import House
 from bot.storage import enclaves, runs, salons
 

@@ -8,7 +8,8 @@ from bot.domain.request import clip
 from bot.domain.spending import Unit
 from bot.llm.budgets import amount
 from bot.prompting.story import GAP
-from bot.scenes import conductor, staff
+from bot.scenes import conductor
+from bot.scenes.chronicle import staff
 from bot.scenes.host import plain
 from bot.scenes.house import House
 from bot.storage import lines, runs, views

@@ -11,11 +11,11 @@ from bot.prompting.brief import Brief
 from bot.prompting.transcript import WINDOW, window
 from bot.storage import confidences, informs, players, rolls, views
 
-from . import backstory, overhearing, story_time
 from .confidences import letters
 from .house import House
 from .lore.telling import with_lore
 from .pascal import roster
+from .story import backstory, overhearing, story_time
 from .wardrobe import figures
 
 EARLIER_QUESTIONS = 12

@@ -11,7 +11,8 @@ from bot.storage import salons, turns, views
 from bot.turns import order
 from bot.turns.order import Move
 
-from . import company, errands, outbox, patience, staff
+from . import company, errands, outbox, patience
+from .chronicle import staff
 from .confidences import private_post
 from .courier import dispatching
 from .delivery import Obstacle

@@ -8,9 +8,9 @@ from functools import partial
 from bot.storage import erasures, flags, logbook, salons, sanctions, servers, state
 from bot.storage.journal import Entry
 
-from . import privacy, reminding
 from .house import House
 from .lantern import working as lantern
+from .players import privacy, reminding
 from .prospero import withholding
 from .safety import logbook as moderators
 

@@ -9,8 +9,9 @@ from bot.storage import outbox as parcels
 from bot.storage.database import Transaction
 from bot.turns import floor as floors
 
-from . import campaigns, conductor, host, outbox, staff
+from . import campaigns, conductor, host, outbox
 from .campaigns import Room
+from .chronicle import staff
 from .house import House
 from .safety import rounds
 

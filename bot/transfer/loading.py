@@ -4,8 +4,9 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import TABLE
 from bot.domain.people import Campaign, Person
 from bot.domain.salon import Salon, SeatStatus, State
-from bot.scenes import conductor, host, staff
+from bot.scenes import conductor, host
 from bot.scenes.campaigns import Room
+from bot.scenes.chronicle import staff
 from bot.scenes.house import House
 from bot.storage import campaigns, characters, enclaves, imports, salons, venues, views
 from bot.storage.database import Reader, Transaction

@@ -8,7 +8,8 @@ import pytest
 
 from bot.domain.enclave import Ending
 from bot.domain.errors import SoireeError
-from bot.scenes import housekeeping, personas, privacy
+from bot.scenes import housekeeping
+from bot.scenes.players import personas, privacy
 from bot.storage import characters, servers
 from bot.storage.journal import Journal
 from tests.support.backups import NOW, back_up, holds, restore

@@ -2,7 +2,8 @@ import pytest
 
 from bot.domain.errors import SoireeError
 from bot.domain.salon import SeatStatus
-from bot.scenes import beginning, remembering
+from bot.scenes import beginning
+from bot.scenes.chronicle import remembering
 from bot.scenes.confidences import announcements, carina
 from tests.support.confidences import ask, inform, mail, open_to_questions, told, written_call
 from tests.support.scene import GM, KIT, LOU, Scene

@@ -5,8 +5,9 @@ import pytest
 from bot.domain.errors import SoireeError
 from bot.domain.salon import SeatStatus
 from bot.llm.failures import Fault, ModelFailure
-from bot.scenes import personas, revisions, running
-from bot.scenes.recap import recap
+from bot.scenes import revisions, running
+from bot.scenes.chronicle.recap import recap
+from bot.scenes.players import personas
 from tests.support.confidences import told, whisper
 from tests.support.model import ScriptedModel
 from tests.support.scene import GM, KIT, LOU, Channels, Scene, house_at

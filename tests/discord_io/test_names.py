@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.discord_io.names import webhook_name
+from bot.discord_io.posting.names import webhook_name
 
 
 def is_legal(name):

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.discord_io import delivery
+from bot.discord_io.posting import delivery
 from bot.llm.profiles import Profile
 
 

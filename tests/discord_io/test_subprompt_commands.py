@@ -1,6 +1,6 @@
 import pytest
 
-from bot.scenes import subprompts
+from bot.scenes.instructions import subprompts
 
 SEAT, TICK, NEW = "Adjust a seat: prompt, profile, presence", "Tick subprompts", "New subprompt…"
 

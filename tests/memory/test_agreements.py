@@ -10,7 +10,7 @@ from bot.memory.agreements import findings, without_claims, without_new_claims
 from bot.memory.assent import find_quote, words_of
 from bot.memory.form import Deal
 from bot.memory.record import Record, Roster
-from bot.scenes import backlog
+from bot.scenes.chronicle import backlog
 from tests.support.scene import KIT, LOU, MAX
 from tests.support.staff import end_chapter, number_of, quiet_scene, remembered, story_part, transcript
 

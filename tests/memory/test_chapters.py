@@ -6,7 +6,8 @@ from bot.domain.salon import SeatStatus
 from bot.domain.story import Chapter, Detail, Minutes, Story, fold
 from bot.domain.story import Scene as State
 from bot.prompting.story import STORY_TOKENS, story_so_far
-from bot.scenes import cues, remembering, revisions, running
+from bot.scenes import cues, revisions, running
+from bot.scenes.chronicle import remembering
 from bot.storage import chapters
 from tests.support.scene import GM, KIT, Scene
 from tests.support.staff import chatter, end_chapter, quiet_scene, reader, remembered, story_part, tell_tale_of_lines

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.memory import commonplace, librarian
-from bot.scenes import backlog, remembering
+from bot.scenes.chronicle import backlog, remembering
 from tests.support.scene import GM, KIT, Scene
 from tests.support.staff import end_chapter, number_of, quiet_scene, reader, remembered, transcript
 

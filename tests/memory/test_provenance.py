@@ -2,7 +2,8 @@ import pytest
 
 from bot.domain.line import Audience, Kind
 from bot.domain.memory import Provenance
-from bot.scenes import personas, remembering, staff
+from bot.scenes.chronicle import remembering, staff
+from bot.scenes.players import personas
 from bot.storage import lines
 from tests.support.scene import KIT, LOU, MAX
 from tests.support.staff import end_chapter, leave_unattended, quiet_scene, reader, remembered

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.llm.profiles import Profile
-from bot.scenes import remembering, scene_state
+from bot.scenes.chronicle import remembering, scene_state
 from tests.support.scene import KIT, house_at
 from tests.support.staff import end_chapter, quiet_scene, tell_tale
 

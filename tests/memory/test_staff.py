@@ -8,7 +8,8 @@ from bot.domain.request import Completion
 from bot.llm.budgets import Caps
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile
-from bot.scenes import backlog, running, staff
+from bot.scenes import running
+from bot.scenes.chronicle import backlog, staff
 from bot.scenes.delivery import Obstacle, Undeliverable
 from bot.storage import chapters, jobs
 from tests.support.model import ScriptedModel

@@ -11,10 +11,12 @@ from bot.domain.safety import Mode
 from bot.domain.salon import SeatStatus
 from bot.llm.budgets import Caps
 from bot.llm.failures import Fault, ModelFailure
-from bot.scenes import estate, housekeeping, privacy, remembering, revisions, running
+from bot.scenes import estate, housekeeping, revisions, running
+from bot.scenes.chronicle import remembering
 from bot.scenes.confidences import secrets
 from bot.scenes.delivery import Obstacle, Undeliverable
 from bot.scenes.lantern import asking
+from bot.scenes.players import privacy
 from bot.scenes.safety import boundaries
 from bot.storage import dossier, players
 from tests.support.confidences import told, whisper, written_call

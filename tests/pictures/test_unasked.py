@@ -1,7 +1,8 @@
 """Backgrounds, and portraits that follow the outfit."""
 
 from bot.llm.failures import Fault, ModelFailure
-from bot.scenes import beginning, housekeeping, remembering, seating
+from bot.scenes import beginning, housekeeping, seating
+from bot.scenes.chronicle import remembering
 from bot.scenes.lantern import asking
 from tests.support.confidences import told
 from tests.support.lantern import captions

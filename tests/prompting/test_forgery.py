@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.scenes import personas
+from bot.scenes.players import personas
 from tests.support.scene import KIT, LOU, Scene
 
 STAGE_DIRECTION = re.compile(r"\(\s*\(\s*!(?! \)\))")

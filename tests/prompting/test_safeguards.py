@@ -6,8 +6,8 @@ from bot.discord_io.controls import TEXT_BOX
 from bot.domain.salon import SeatStatus
 from bot.prompting import safeguards
 from bot.prompting.samples import SAMPLES
-from bot.scenes import prompts
 from bot.scenes.confidences import announcements
+from bot.scenes.instructions import prompts
 from tests.support.confidences import whisper
 from tests.support.scene import GM, KIT, LOU, Scene
 from tests.support.staff import quiet_scene

@@ -4,7 +4,8 @@ import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from bot.prompting.assembly import as_text, compose
-from bot.scenes import beginning, briefing, campaigns, company, subprompts
+from bot.scenes import beginning, briefing, campaigns, company
+from bot.scenes.instructions import subprompts
 from tests.support.confidences import inform
 from tests.support.scene import KIT, Scene
 

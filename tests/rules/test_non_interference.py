@@ -9,8 +9,8 @@ import pytest
 from bot.domain.line import GAME_MASTER
 from bot.domain.salon import Pace, SeatStatus
 from bot.scenes import running
+from bot.scenes.chronicle.recap import recap
 from bot.scenes.confidences import announcements, direct
-from bot.scenes.recap import recap
 from bot.storage import confidences, views
 from tests.support.confidences import ask, inform, mail, open_to_questions, told, whisper, written_call
 from tests.support.scene import GM, KIT, LOU, Scene, house_at

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bot.scenes.recap import recap
+from bot.scenes.chronicle.recap import recap
 from bot.storage import confidences
 from tests.support.confidences import told, whisper, written_call
 from tests.support.pascal import add_tool, put, reports, roll, rule, state_of, use

@@ -8,7 +8,8 @@ import pytest
 
 from bot.domain.errors import SoireeError
 from bot.domain.salon import SeatStatus
-from bot.scenes import personas, seating
+from bot.scenes import seating
+from bot.scenes.players import personas
 from tests.support.scene import GM, KIT, LOU, Scene
 
 CAST = ("Mira", "Bram", "Cato")

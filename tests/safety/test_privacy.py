@@ -9,7 +9,9 @@ from random import Random
 
 import pytest
 
-from bot.scenes import estate, housekeeping, personas, privacy, remembering
+from bot.scenes import estate, housekeeping
+from bot.scenes.chronicle import remembering
+from bot.scenes.players import personas, privacy
 from bot.scenes.safety import boundaries
 from bot.storage import erasures
 from tests.support.confidences import ask, mail, open_to_questions, whisper

@@ -7,8 +7,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Loopback
 
-from bot.discord_io import proxies
-from bot.discord_io.proxies import PLURALKIT, TUPPERBOX, Proxies
+from bot.discord_io.hearing import proxies
+from bot.discord_io.hearing.proxies import PLURALKIT, TUPPERBOX, Proxies
 from bot.scenes import patience
 from tests.support.safety import dms
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.domain.errors import NotAllowed, SoireeError
-from bot.scenes import personas
+from bot.scenes.players import personas
 from tests.support.scene import KIT, LOU, Scene
 
 

@@ -5,7 +5,8 @@ import pytest
 from bot.domain.request import PASS, Completion
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile
-from bot.scenes import beginning, personas
+from bot.scenes import beginning
+from bot.scenes.players import personas
 from tests.support.scene import GM, KIT, LOU, Scene, house_at
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.domain.errors import SoireeError
 from bot.domain.template import BUILT_IN, FREE, Marks
-from bot.scenes import templates
+from bot.scenes.instructions import templates
 from bot.scenes.ooc import in_character
 from tests.support.confidences import whisper
 from tests.support.scene import GM, KIT, Scene

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 from bot.domain.line import Kind
 from bot.domain.salon import Pace
 from bot.memory.librarian import CHAPTER
-from bot.scenes import running, staff
+from bot.scenes import running
+from bot.scenes.chronicle import staff
 from bot.storage import chapters, lines, memories, salons
 
 from .scene import KIT, Scene

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from bot.domain.people import Person
-from bot.scenes import privacy
 from bot.scenes.pascal import workshop
+from bot.scenes.players import privacy
 from bot.scenes.speaking.tools import TOOLS
 from bot.scenes.wardrobe import keeping
 from bot.storage import salons

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from bot.domain import document
 from bot.domain.document import path_from
 from bot.llm.failures import Fault, ModelFailure
-from bot.scenes import estate, housekeeping, privacy, revisions, seating
+from bot.scenes import estate, housekeeping, revisions, seating
 from bot.scenes.confidences import secrets
+from bot.scenes.players import privacy
 from bot.scenes.prospero import by_hand
 from bot.scenes.speaking.tools import TOOLS
 from bot.storage import held

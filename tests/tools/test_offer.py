@@ -3,8 +3,8 @@ import pytest
 from bot.domain.request import Completion, ToolCall
 from bot.enclaves import founding
 from bot.llm.profiles import Profile
-from bot.scenes import narrating
 from bot.scenes.speaking.tools import TOOLS
+from bot.scenes.story import narrating
 from tests.support.confidences import told, whisper, written_call
 from tests.support.enclave import Enclave, estate_at
 from tests.support.scene import GM, KIT, house_at

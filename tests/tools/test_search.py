@@ -1,5 +1,5 @@
 from bot.domain.salon import SeatStatus
-from bot.scenes import remembering
+from bot.scenes.chronicle import remembering
 from tests.support.confidences import ask, open_to_questions, told, whisper, written_call
 from tests.support.lore import attach
 from tests.support.scene import KIT

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.domain.typos import misspelt, pieces
-from bot.scenes import housekeeping, privacy, revisions
+from bot.scenes import housekeeping, revisions
+from bot.scenes.players import privacy
 from bot.scenes.prospero import withholding
 from tests.support.confidences import told, written_call
 from tests.support.scene import GM, KIT

@@ -8,7 +8,7 @@ import pytest
 from bot.domain.errors import SoireeError
 from bot.domain.lore import Owner, Scope
 from bot.domain.people import Persona
-from bot.scenes import privacy
+from bot.scenes.players import privacy
 from bot.storage import dossier, lore, players
 from tests.support.confidences import whisper
 from tests.support.scene import KIT, LOU, SERVER

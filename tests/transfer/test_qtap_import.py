@@ -7,7 +7,7 @@ import pytest
 
 from bot.domain.errors import SoireeError
 from bot.domain.line import GAME_MASTER
-from bot.scenes import backlog, staff
+from bot.scenes.chronicle import backlog, staff
 from bot.storage import characters, jobs, views
 from bot.transfer import loading
 from bot.transfer.importing import Conflict, Undecided

@@ -17,10 +17,13 @@ from bot.domain.salon import Length, Place
 from bot.domain.state import StateChange, Tier
 from bot.domain.template import BUILT_IN
 from bot.domain.wardrobe import Item, Slot
-from bot.scenes import beginning, narrating, privacy, remembering, running, seating, sequels, story_clock
+from bot.scenes import beginning, running, seating
 from bot.scenes.campaigns import Room
+from bot.scenes.chronicle import remembering
 from bot.scenes.pascal import keeping, table, workshop
+from bot.scenes.players import privacy
 from bot.scenes.safety import boundaries
+from bot.scenes.story import narrating, sequels, story_clock
 from bot.storage import campaigns, confidences, documents, lore, players, salons, shared_tools, state, views, wardrobe
 from bot.transfer.importing import Conflict
 from bot.transfer.qtap.writing import Layout

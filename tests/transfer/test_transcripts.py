@@ -9,9 +9,10 @@ from markdown_it import MarkdownIt
 from bot.characters.portraits import blank_png, downscale
 from bot.domain.line import TABLE, Kind, Viewer
 from bot.domain.salon import Place
-from bot.scenes import beginning, estate, sequels
+from bot.scenes import beginning, estate
 from bot.scenes.campaigns import Room
 from bot.scenes.confidences import announcements, informs
+from bot.scenes.story import sequels
 from bot.storage import lines
 from bot.transfer.transcripts import entries, markdown, writing
 from bot.transfer.transcripts.markup import as_html

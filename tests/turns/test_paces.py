@@ -1,7 +1,7 @@
 """The four paces."""
 
 from bot.domain.salon import Pace
-from bot.scenes import personas
+from bot.scenes.players import personas
 from bot.turns.floor import awaited
 from tests.support.scene import KIT, LOU, MAX
 

@@ -6,7 +6,8 @@ from bot.domain.salon import SeatStatus
 from bot.llm.budgets import Caps
 from bot.llm.failures import Fault, ModelFailure
 from bot.llm.profiles import Profile
-from bot.scenes import beginning, seating, subprompts
+from bot.scenes import beginning, seating
+from bot.scenes.instructions import subprompts
 from bot.scenes.wardrobe import green_room
 from tests.support.confidences import inform, whisper
 from tests.support.model import Slow

@@ -7,9 +7,10 @@ import pytest
 from bot.domain.line import Viewer
 from bot.domain.salon import Place
 from bot.llm.profiles import Profile
-from bot.scenes import backstory, privacy, sequels
 from bot.scenes.campaigns import Room
-from bot.scenes.sequels import Readers
+from bot.scenes.players import privacy
+from bot.scenes.story import backstory, sequels
+from bot.scenes.story.sequels import Readers
 from bot.storage import salons
 from tests.storage.test_indexes import MOST_STEPS, Counting, lengthen
 from tests.support import courier

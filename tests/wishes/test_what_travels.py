@@ -1,9 +1,9 @@
 """Whatever is stored of a Salon either goes on with its scene or is meant to stay. A new column must be one of them."""
 
 from bot.domain.salon import Place
-from bot.scenes import sequels
 from bot.scenes.campaigns import Room
-from bot.scenes.sequels import Readers
+from bot.scenes.story import sequels
+from bot.scenes.story.sequels import Readers
 from tests.support.scene import GM, Scene
 
 SETTINGS = {

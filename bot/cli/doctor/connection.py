@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator, Sequence
 
 import discord
 
-from bot.discord_io import channels, reports
+from bot.discord_io import channels
+from bot.discord_io.pages import reports
 from bot.discord_io.patrons import Patrons
 from bot.domain.errors import SoireeError
 from bot.domain.salon import Salon

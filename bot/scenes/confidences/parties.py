@@ -13,9 +13,10 @@ from bot.domain.people import Person
 from bot.domain.salon import Salon
 from bot.storage import players
 
-from .. import backstory, roles
+from .. import roles
 from ..host import listed
 from ..house import House
+from ..story import backstory
 
 RECENT_LINES = 200
 _BETWEEN_NAMES = re.compile(r"[,，、&]|\band\b", re.IGNORECASE)

@@ -7,10 +7,11 @@ from bot.domain.salon import Salon
 from bot.domain.turn import TurnState
 from bot.storage import confidences, flags, held, informs, salons, views
 
-from .. import backstory, conductor, host, roles
+from .. import conductor, host, roles
 from ..house import House
 from ..safety import concierge
 from ..speaking import deeds
+from ..story import backstory
 from .phrasing import heading
 
 

@@ -18,7 +18,8 @@ from bot.prompting.packet import Earlier, Sealed
 from bot.storage import dispatches, informs, memories, salons, turns
 from bot.storage.database import Transaction
 
-from .. import briefing, company, errands, roles, scene_state, turn
+from .. import briefing, company, errands, roles, turn
+from ..chronicle import scene_state
 from ..house import House
 from ..speaking import replying
 from . import dispatching

@@ -19,10 +19,11 @@ from bot.turns import choice
 from bot.turns import floor as floors
 from bot.turns.order import Move
 
-from .. import backstory, company, conductor, errands, host, turn
+from .. import company, conductor, errands, host, turn
 from ..house import House
 from ..speaking import deeds, replying
 from ..speaking.replying import Reply
+from ..story import backstory
 from . import carrying, dispatching
 from .carrying import Carriage
 

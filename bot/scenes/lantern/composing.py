@@ -14,8 +14,10 @@ from bot.prompting.macros import expand
 from bot.prompting.wording import render
 from bot.storage import paintings
 
-from .. import backstory, host, scene_state
+from .. import host
+from ..chronicle import scene_state
 from ..house import House
+from ..story import backstory
 from . import provenance, sitters
 from .sitters import Sitter
 

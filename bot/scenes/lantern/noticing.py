@@ -9,8 +9,8 @@ from bot.domain.prose import digest
 from bot.domain.salon import Salon, State
 from bot.storage import paintings
 
-from .. import backstory
 from ..house import House
+from ..story import backstory
 from ..wardrobe.changing import is_under_way
 from . import composing, provenance, sitters
 from .sitters import Sitter

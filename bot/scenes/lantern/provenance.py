@@ -7,7 +7,7 @@ from bot.memory.librarian import CHAPTER
 from bot.storage import views
 from bot.storage.database import Reader
 
-from .. import backstory
+from ..story import backstory
 
 
 async def speakers(db: Reader, salon: Salon, through: int = views.LATEST) -> set[int]:

@@ -17,8 +17,9 @@ from bot.prompting.brief import Brief
 from bot.prompting.transcript import WINDOW, as_heard
 from bot.storage import lore, views
 
-from .. import backstory, host
+from .. import host
 from ..house import House
+from ..story import backstory
 from .choosing import Choice, Shelf, choose, room_for_lore
 from .library import Source
 

@@ -9,9 +9,10 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import TABLE
 from bot.domain.salon import Salon
 
-from .. import backstory, host
+from .. import host
 from ..confidences import parties
 from ..house import House
+from ..story import backstory
 from . import dice
 from .reporting import quoted, subject
 

@@ -13,10 +13,11 @@ from bot.domain.salon import Salon, State
 from bot.prompting.transcript import Labels
 from bot.storage import missives, salons
 
-from .. import backstory, conductor, cues, roles
+from .. import conductor, cues, roles
 from ..confidences import parties, private_post
 from ..house import House
 from ..safety import concierge
+from ..story import backstory
 from . import dice, reporting, rolling
 
 

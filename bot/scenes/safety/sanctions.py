@@ -8,8 +8,9 @@ from bot.domain.salon import Salon
 from bot.storage import players, sanctions
 from bot.storage.sanctions import Sanction
 
-from .. import personas, roles
+from .. import roles
 from ..house import House
+from ..players import personas
 from . import logbook
 
 

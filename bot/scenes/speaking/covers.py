@@ -9,8 +9,8 @@ from bot.llm.discretion import blown, words_of
 from bot.prompting.brief import Brief
 from bot.storage import confidences, views
 
-from .. import backstory
 from ..house import House
+from ..story import backstory
 from .voice import Draft
 
 MOST_SECRETS = 200

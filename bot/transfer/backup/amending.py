@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from bot.characters.cast import Cast
 from bot.domain.line import HOST, Kind
 from bot.domain.salon import SeatStatus
-from bot.scenes import privacy
+from bot.scenes.players import privacy
 from bot.storage import erasures, hindsight, lines, salons, submissions
 from bot.storage.database import Database, Transaction
 from bot.storage.hindsight import Replaced

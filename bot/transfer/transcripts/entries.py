@@ -11,9 +11,9 @@ from bot.domain.line import Kind, Line, Viewer, Way
 from bot.domain.salon import Salon
 from bot.prompting.brief import GUEST
 from bot.prompting.macros import expand
-from bot.scenes import backstory
 from bot.scenes.confidences.phrasing import verb
 from bot.scenes.host import listed
+from bot.scenes.story import backstory
 from bot.storage import informs, transcripts, views
 from bot.storage.database import Reader
 

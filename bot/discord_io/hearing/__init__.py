@@ -1,0 +1,1 @@
+"""From Discord to the story: messages, DMs, reactions, and what was missed."""

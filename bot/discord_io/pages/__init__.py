@@ -1,0 +1,1 @@
+"""Each feature's reports, forms, pickers and buttons."""

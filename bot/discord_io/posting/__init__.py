@@ -1,0 +1,1 @@
+"""From the story to Discord: webhooks, pictures and private posts."""

@@ -1,0 +1,1 @@
+"""How a GM shapes what the cast is told: prompts, subprompts and templates."""

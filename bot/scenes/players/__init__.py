@@ -1,0 +1,1 @@
+"""What is a player's own: personas, characters, chats, reminders and privacy."""
