@@ -14,6 +14,7 @@ import typer
 from bot.domain.errors import SoireeError
 from bot.storage import journal
 from bot.storage.database import Database, open_database
+from bot.storage.disk import keep_scratch_in
 from bot.storage.swap import DATABASE
 from bot.transfer.backup import sealing, shelf
 from bot.transfer.backup.keeper import Keeper
@@ -54,7 +55,7 @@ def make_backup(settings: Settings, to: Path | None, *, encrypt: bool) -> None:
 
 
 def list_backups(settings: Settings) -> None:
-    kept = sorted((*shelf.kept_in(settings.backups), *shelf.kept_in(settings.home / shelf.REPLACED)))
+    kept = sorted((*shelf.backups_of(settings.home, settings.backups), *shelf.kept_in(settings.home / shelf.REPLACED)))
     if not kept:
         raise SoireeError(f"There are no backups in {settings.backups}. Give the path of one: soiree restore FILE")
     for each in kept:
@@ -94,14 +95,16 @@ def restore_backup(settings: Settings, path: Path, *, check: bool, yes: bool) ->
             )
     if done.profiles:
         typer.echo(f"The backup's profiles are in {done.profiles}. Check them, and rename the file profiles.toml.")
-    if done.replaced:
+    if done.replaced and not done.knows_spending:
+        typer.echo(f"What was left of the old house is in {done.replaced}, for {keeper.days} days.")
+    elif done.replaced:
         typer.echo(f"For {keeper.days} days this undoes it: soiree restore {shlex.quote(str(done.replaced))}")
 
 
 def _begin(settings: Settings) -> Keeper:
     os.umask(0o077)
     prepare_home(settings)
-    os.environ["SQLITE_TMPDIR"] = str(settings.home)
+    keep_scratch_in(settings.home)
     return keeper_of(settings)
 
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from .migrate import MIGRATIONS
@@ -17,6 +17,13 @@ def read_only(path: Path) -> closing[sqlite3.Connection]:
 
 def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def is_unplayed(path: Path) -> bool:
+    """Whether it can be read, and has never had a Salon."""
+    with suppress(sqlite3.DatabaseError), read_only(path) as connection:
+        return not connection.execute("SELECT 1 FROM sqlite_sequence WHERE name = 'salons'").fetchall()
+    return False
 
 
 @contextmanager

@@ -17,16 +17,20 @@ def commit(home: Path, staged: Path, aside: Path) -> None:
     """From here on the staged house is the house. The present one goes to `aside`, which is inside `home` too."""
     (staged / _ASIDE).write_text(aside.relative_to(home).as_posix(), "utf-8")
     for path in (*staged.rglob("*"), staged):
-        flush(path)
+        if not path.is_symlink():
+            flush(path)
     aside.mkdir(parents=True, exist_ok=True)
     staged.rename(home / _READY)
+    flush(home)
     finish(home)
 
 
-def refuse_if_under_way(home: Path) -> None:
+def need_house(home: Path) -> None:
     """For whoever reads the house without its lock."""
     if (home / _READY).exists():
         raise SoireeError("A restore is half done. Start Soirée, which finishes it.")
+    if not (home / DATABASE).is_file():
+        raise SoireeError(f"There is no database in {home}. Check SOIREE_HOME, or start the bot once.")
 
 
 def finish(home: Path) -> None:

@@ -1,6 +1,7 @@
 """The state of the database as a whole, for the operator. It gives counts, and no story."""
 
 from .database import Reader
+from .snapshots import is_damage
 
 _MOST_REPORTS = 1_000_000
 
@@ -24,7 +25,6 @@ async def spending_since(db: Reader, moment: float) -> dict[str, float]:
 async def faults(db: Reader) -> list[str]:
     """Reads the whole file."""
     reports = (row[0] for row in await db.rows(f"PRAGMA integrity_check({_MOST_REPORTS})"))
-    # SQLite 3.40 sees a NULL in each sound row of a WITHOUT ROWID table whose key does not come first.
-    damage = [each for each in reports if each != "ok" and not each.startswith("NULL value in ")]
+    damage = list(filter(is_damage, reports))
     orphans = await db.rows('SELECT DISTINCT "table", parent FROM pragma_foreign_key_check')
     return damage + [f"rows of {table} refer to {parent} that are gone" for table, parent in orphans]

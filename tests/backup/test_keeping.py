@@ -39,7 +39,7 @@ temperature = 0.7
 def soiree(home, monkeypatch):
     monkeypatch.chdir(home.parent)
     monkeypatch.setattr("os.umask", lambda mask: 0)
-    environment = {"SOIREE_HOME": str(home), "SQLITE_TMPDIR": None, "SOIREE_BACKUP_PASSPHRASE": None}
+    environment = {"SOIREE_HOME": str(home), "SOIREE_BACKUP_PASSPHRASE": None}
     return lambda *words, answer=None, **more: CliRunner().invoke(app, map(str, words), answer, environment | more)
 
 
@@ -94,6 +94,7 @@ def test_vaults_that_change_meanwhile_are_read_again(home, tmp_path):
 
 
 async def test_a_backup_is_made_each_night_and_kept_for_its_days(house, tmp_path):
+    await Scene.open(house)
     keeper = Keeper(house.home, tmp_path / "backups", days=3)
     (aside := shelf.free_name(house.home / shelf.REPLACED, NOW, "replaced")).mkdir(parents=True)
     for day in range(5):

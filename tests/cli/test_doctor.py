@@ -109,6 +109,10 @@ def test_backups_that_have_stopped_are_noticed(settings):
     assert folder.backups(settings, now + timedelta(days=3)).grade == Grade.WARN
 
 
+def test_a_new_house_owes_no_backup(settings):
+    assert folder.backups(settings, datetime.now(UTC)).grade == Grade.OK
+
+
 def test_a_file_in_place_of_the_folder(tmp_path):
     (tmp_path / "home").touch()
 
@@ -137,12 +141,13 @@ async def test_the_image_profile_needs_its_key_and_makes_no_picture(settings):
 
 
 @pytest.mark.parametrize(("key", "grade"), [("", Grade.WARN), ("a key", Grade.OK)])
-async def test_the_image_profile_may_lack_its_providers_own_key(settings, key, grade):
+@pytest.mark.parametrize("name", ["image", "default"])
+async def test_a_profile_that_is_not_tried_may_lack_its_providers_own_key(settings, name, key, grade):
     os.environ["OPENAI_API_KEY"] = key
 
-    painter, *_ = await models.each_profile(settings, Profiles([Profile(name="image", model="openai/painter")]), None)
+    found, *_ = await models.each_profile(settings, Profiles([Profile(name=name, model="openai/any")]), None)
 
-    assert painter.grade == grade
+    assert found.grade == grade
 
 
 def test_recall_by_words_alone_is_told_and_nothing_is_downloaded(settings, monkeypatch):

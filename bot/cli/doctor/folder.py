@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
+from bot.storage.swap import DATABASE
 from bot.transfer.backup import shelf
 
 from ..settings import Settings
@@ -55,6 +56,8 @@ def backups(settings: Settings, now: datetime) -> Finding:
     kept = shelf.kept_in(settings.backups)
     if kept and now - kept[-1].at < STALE_AFTER:
         return Finding(Grade.OK, "Backups", f"The latest is of {kept[-1].at:%Y-%m-%d %H:%M} UTC.")
+    if not (kept or os.path.exists(settings.home / DATABASE)):  # noqa: PTH110 (Path's raises in a shut folder)
+        return Finding(Grade.OK, "Backups", "The first is made soon after the first start.")
     text = f"There is none from the last {STALE_AFTER.days} days. `soiree backup` makes one, or says why it cannot."
     return Finding(Grade.WARN, "Backups", text)
 

@@ -53,6 +53,8 @@ async def _profile(settings: Settings, profile: Profile, provider: Provider | No
                 await try_profile(settings.model_copy(update={"home": Path(books)}), provider, profile)
         except SoireeError as error:
             return Finding(Grade.FAIL, subject, str(error))
+    elif lack := _keyless(profile):
+        return lack
     text = f"{profile.model} {'answers' if provider else 'was not tried'}. Words go to {profile.destination}."
     if settings.daily_usd and profile.worst_usd(1, 1) is None:
         text += " Its price is unknown, so SOIREE_DAILY_USD may not hold it."
@@ -60,6 +62,12 @@ async def _profile(settings: Settings, profile: Profile, provider: Provider | No
 
 
 def _painter(profile: Profile) -> Finding:
+    text = f"{profile.model} was not tried, since a picture costs too much."
+    return _keyless(profile) or Finding(Grade.OK, f"Profile {profile.name}", text)
+
+
+def _keyless(profile: Profile) -> Finding | None:
+    """As far as can be told without a call."""
     subject = f"Profile {profile.name}"
     try:
         has_key = "api_key" in access(profile)
@@ -68,7 +76,7 @@ def _painter(profile: Profile) -> Finding:
     variable = next((each.key_variable for each in OFFERS if each.prefix == profile.provider), None)
     if variable and not (has_key or os.environ.get(variable)):
         return Finding(Grade.WARN, subject, f"{profile.model} seems to have no key. Set {variable} in .env.")
-    return Finding(Grade.OK, subject, f"{profile.model} was not tried, since a picture costs too much.")
+    return None
 
 
 def seats(profiles: Profiles, running: Sequence[Salon]) -> list[Finding]:

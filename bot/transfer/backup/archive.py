@@ -29,6 +29,7 @@ DENSEST_PACKING = 100
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, OverflowError, ValueError)
 _CLASHES = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG)
 _FOREIGN = "it is not a backup of Soirée. Give a file that `soiree backup` made."
+NEWER = "a newer Soirée made it. Upgrade Soirée to restore it."
 DAMAGED = "it is damaged or cut short. Copy it again, or use another."
 
 
@@ -105,7 +106,7 @@ def _manifest(text: bytes, shown_as: str) -> Manifest:
     try:
         versions = Versions.model_validate_json(text)
         if versions.format > FORMAT or versions.database > len(MIGRATIONS):
-            raise BrokenFile(shown_as, "a newer Soirée made it. Upgrade Soirée to restore it.")
+            raise BrokenFile(shown_as, NEWER)
         return Manifest.model_validate_json(text)
     except ValidationError:
         raise BrokenFile(shown_as, DAMAGED) from None

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -39,7 +40,8 @@ def _walk(folder: str, name: str, above: tuple[str, ...]) -> Iterator[tuple[str,
         its_name, real = f"{name}/{entry.name}", Path(os.path.realpath(entry)) if entry.is_symlink() else None
         if _has_keys(entry.name) or _IMPORT_SCRATCH.match(its_name):
             continue
-        if real and (_has_keys(real.name) or not real.exists() or any(Path(up).is_relative_to(real) for up in above)):
+        strays = real and (_has_keys(real.name) or any(Path(up).is_relative_to(real) for up in above))
+        if strays or not os.access(entry, os.R_OK):
             yield its_name, None
         elif entry.is_dir():
             yield from _walk(entry.path, its_name, above)
@@ -50,6 +52,21 @@ def _walk(folder: str, name: str, above: tuple[str, ...]) -> Iterator[tuple[str,
 
 def _has_keys(name: str) -> bool:
     return name in (".env", ".git", PROFILES) or name.startswith(".env.")
+
+
+def carry_keys_over(old: Path, new: Path) -> None:
+    """What no backup takes from the vaults is the operator's own, so it stays wherever its folder does."""
+    for folder, folders, files in os.walk(old / VAULTS):
+        there = new / Path(folder).relative_to(old)
+        for name in filter(_has_keys, (*folders, *files)):
+            source, target = Path(folder, name), there / name
+            if os.path.lexists(target):
+                continue
+            if source.is_dir() and not source.is_symlink():
+                shutil.copytree(source, target, symlinks=True)
+            else:
+                shutil.copy2(source, target, follow_symlinks=False)
+        folders[:] = [name for name in folders if (there / name).is_dir() and not _has_keys(name)]
 
 
 def profiles_without_keys(home: Path) -> str:

@@ -6,16 +6,19 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from bot.domain.errors import SoireeError
+from bot.storage import snapshots
 from bot.storage.journal import Journal
+from bot.storage.swap import DATABASE
 
 from . import shelf
 from .making import Made, back_up
 from .progress import Report, unwatched
 from .shelf import Occasion
-from .workshop import Busy, disk_faults, workshop
+from .workshop import Busy, alone, disk_faults
 
 log = logging.getLogger(__name__)
 
@@ -54,36 +57,44 @@ class Keeper:
                 each.path.unlink()
 
     async def each_night(self, now: datetime) -> None:
+        await self._tend(now, FRESH_FOR)
+
+    async def each_hour(self, now: datetime) -> None:
+        """The last backup cannot expire before there is another, so that one is not left for the night."""
+        await self._tend(now, self._keep)
+
+    @property
+    def _keep(self) -> timedelta:
+        return timedelta(days=self.days) - ROTATED_EVERY
+
+    async def _tend(self, now: datetime, fresh_for: timedelta) -> None:
         stopping = threading.Event()
 
         def report(step: str, done: int, total: int) -> None:
             if stopping.is_set():
                 raise SoireeError("The bot is stopping.")
 
-        try:
-            await asyncio.to_thread(self._night, now, report)
-        except SoireeError as error:
-            log.error("%s", error)
-        finally:
-            stopping.set()
+        for chore in (partial(self._renew, now, fresh_for, report), partial(self._rotate, now)):
+            try:
+                await asyncio.to_thread(chore)
+            except SoireeError as error:
+                log.error("%s", error)
+            except asyncio.CancelledError:
+                stopping.set()
+                raise
 
-    async def each_hour(self, now: datetime) -> None:
-        try:
-            await asyncio.to_thread(self._rotate, now)
-        except SoireeError as error:
-            log.error("%s", error)
-
-    def _night(self, now: datetime, report: Report) -> None:
+    def _renew(self, now: datetime, fresh_for: timedelta, report: Report) -> None:
         ages = (now - each.at for each in shelf.kept_in(self.folder) if each.occasion == "daily")
-        if self.daily and not any(timedelta(0) <= age < FRESH_FOR for age in ages):
+        if self.daily and not any(timedelta(0) <= age < fresh_for for age in ages):
             _log(self.make("daily", now, report))
-        self._rotate(now)
 
     def _rotate(self, now: datetime) -> None:
         """While the daily backup fails, the last good one stays."""
-        with suppress(Busy), disk_faults("Old backups were not deleted"), workshop(self.home):
-            keep = timedelta(days=self.days) - ROTATED_EVERY
-            shelf.rotate(self.home, self.folder, now, keep, spare_newest=self.daily)
+        # A new house may stand in the place of a lost one, whose backups are all that is left of it.
+        if snapshots.is_unplayed(self.home / DATABASE):
+            return
+        with suppress(Busy), disk_faults("Old backups were not deleted"), alone(self.home):
+            shelf.rotate(self.home, self.folder, now, self._keep, spare_newest=self.daily)
 
 
 def _log(made: Made) -> None:

@@ -32,9 +32,7 @@ class Made(NamedTuple):
 def back_up(home: Path, to: Path, now: datetime, passphrase: str | None = None, report: Report = unwatched) -> Made:
     """The file appears whole, or not at all."""
     with disk_faults("No backup was made"):
-        swap.refuse_if_under_way(home)
-        if not (home / DATABASE).is_file():
-            raise SoireeError(f"There is no database in {home}. Check SOIREE_HOME, or start the bot once.")
+        swap.need_house(home)
         if to.exists():
             raise SoireeError(f"{to} is there already. Give another name, or a folder.")
         if not to.parent.is_dir() or to.resolve().is_relative_to((home / VAULTS).resolve()):

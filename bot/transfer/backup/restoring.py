@@ -17,7 +17,7 @@ from bot.storage.hindsight import Replaced
 from bot.storage.journal import Entry, Journal
 from bot.storage.swap import DATABASE, VAULTS
 
-from . import amending, archive, making, sealing, shelf
+from . import amending, archive, contents, making, sealing, shelf
 from .archive import PROFILES, Manifest
 from .progress import Report, unwatched
 from .workshop import disk_faults, workshop
@@ -63,6 +63,8 @@ def restore(home: Path, backups: Path, source: Source, now: datetime, settle: Se
                 raise
             raise BrokenFile(source.path.name, archive.DAMAGED) from None
         Journal(home, backups).note(*entries)
+        for house in (home, source.path):
+            contents.carry_keys_over(house, staged)
 
         # Never put to use unseen, since a profile decides where the story and the keys are sent.
         profiles = None
@@ -98,7 +100,9 @@ def _stage(source: Source, work: Path, now: datetime) -> tuple[Path, Manifest]:
 
 
 def _last_written(house: Path, now: datetime) -> datetime:
-    return datetime.fromtimestamp((house / DATABASE).stat().st_mtime, now.tzinfo)
+    """Not by the file's date, which copying changes: a purge since would pass for one that the copy has seen."""
+    found = Replaced(house / DATABASE).rows("SELECT max(said_at) AS at FROM lines")
+    return datetime.fromtimestamp((found and found[0]["at"]) or 0, now.tzinfo)
 
 
 async def _amend(

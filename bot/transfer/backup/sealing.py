@@ -13,6 +13,7 @@ import pyrage
 
 from bot.domain.errors import BrokenFile, SoireeError
 
+from .archive import DAMAGED, NEWER
 from .progress import Report, Step, Watched
 
 MARK = b"soiree-sealed "
@@ -42,7 +43,7 @@ def unseal(sealed: Path, into: Path, passphrase: str, report: Report) -> None:
     with sealed.open("rb") as source, into.open("wb") as target:
         version, _, salt = source.readline(_HEADER).removeprefix(MARK).strip().partition(b" ")
         if version.isdigit() and int(version) > int(_VERSION):
-            raise BrokenFile(sealed.name, "a newer Soirée made it. Upgrade Soirée to restore it.")
+            raise BrokenFile(sealed.name, NEWER)
         with _Pump(source, target, Step(report, "Decrypting", sealed.stat().st_size)) as pump:
             try:
                 pyrage.decrypt_io(pump, pump, [_identity(passphrase, salt)])
@@ -51,7 +52,7 @@ def unseal(sealed: Path, into: Path, passphrase: str, report: Report) -> None:
                     raise SoireeError(
                         f"That is not the passphrase of {sealed.name}. Give the one that was set when it was made."
                     ) from None
-                raise BrokenFile(sealed.name, "it is damaged or cut short. Copy it again, or use another.") from None
+                raise BrokenFile(sealed.name, DAMAGED) from None
 
 
 class _Pump:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,6 +13,7 @@ Occasion = Literal["daily", "upgrade", "manual", "replaced"]
 REPLACED = "replaced"
 """The folder, in the data folder, of the houses that restores have replaced."""
 
+_USUAL = "backups"
 _STAMP = "%Y%m%d-%H%M%S"
 _NAME = re.compile(r"soiree-(\d{8}-\d{6})-(daily|upgrade|manual|replaced)(-\d+)?(\.zip|\.sealed)?")
 
@@ -35,16 +37,23 @@ def name_for(folder: Path, now: datetime, occasion: Occasion, *, sealed: bool) -
 
 
 def kept_in(folder: Path) -> list[Kept]:
-    """Oldest first. A file under any other name is not Soirée's to delete."""
-    named = ((_NAME.fullmatch(path.name), path) for path in folder.glob("soiree-*"))
-    return sorted(
-        Kept(datetime.strptime(name[1], _STAMP).replace(tzinfo=UTC), name[2], path) for name, path in named if name
-    )
+    """Oldest first. Anything under another name is not Soirée's to delete, nor is a backup that was unzipped."""
+    kept = []
+    for path in folder.glob("soiree-*"):
+        if (name := _NAME.fullmatch(path.name)) and (name[2] == "replaced") == path.is_dir():
+            with suppress(ValueError):
+                kept.append(Kept(datetime.strptime(name[1], _STAMP).replace(tzinfo=UTC), name[2], path))
+    return sorted(kept)
+
+
+def backups_of(home: Path, folder: Path) -> list[Kept]:
+    """Oldest first, with those from before the operator chose a folder."""
+    return sorted(each for place in {folder.resolve(), (home / _USUAL).resolve()} for each in kept_in(place))
 
 
 def rotate(home: Path, folder: Path, now: datetime, keep: timedelta, *, spare_newest: bool) -> None:
     """Only while no backup is being made."""
-    backups = kept_in(folder)
+    backups = backups_of(home, folder)
     for each in (*(backups[:-1] if spare_newest else backups), *kept_in(home / REPLACED)):
         if now - each.at >= keep:
             if each.path.is_dir():
@@ -52,4 +61,5 @@ def rotate(home: Path, folder: Path, now: datetime, keep: timedelta, *, spare_ne
             else:
                 each.path.unlink()
     for path in folder.glob(f"soiree-*{UNFINISHED}"):
-        path.unlink()
+        if _NAME.fullmatch(path.stem):
+            path.unlink()

@@ -10,25 +10,33 @@ from filelock import FileLock, Timeout
 
 from bot.domain.errors import SoireeError
 
+_FOLDER = ".backup-work"
+
 
 class Busy(SoireeError):
     """A backup or a restore is under way."""
 
 
 @contextmanager
-def workshop(home: Path) -> Iterator[Path]:
-    """An empty folder, for one job at a time. What a killed job left there is thrown away."""
-    folder = home / ".backup-work"
+def alone(home: Path) -> Iterator[None]:
+    """One job at a time, and what a killed one left is thrown away. It takes no room, so it works on a full disk."""
     try:
         with FileLock(home / "backup.lock", blocking=False):
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir(mode=0o700)
-            try:
-                yield folder
-            finally:
-                shutil.rmtree(folder, ignore_errors=True)
+            shutil.rmtree(home / _FOLDER, ignore_errors=True)
+            yield
     except Timeout:
         raise Busy("Another backup or restore is under way. Wait for it to end.") from None
+
+
+@contextmanager
+def workshop(home: Path) -> Iterator[Path]:
+    """An empty folder."""
+    with alone(home):
+        (folder := home / _FOLDER).mkdir(mode=0o700)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
