@@ -33,8 +33,6 @@ log = logging.getLogger(__name__)
 def serve(settings: Settings) -> None:
     os.umask(0o077)
     prepare_home(settings)
-    # SQLite's scratch files hold the story too, and only the data folder is asked to be encrypted.
-    os.environ["SQLITE_TMPDIR"] = str(settings.home)
     start_log(settings.log_level, as_json=settings.log_format == "json")
     run_until_stopped(_serve(settings))
 

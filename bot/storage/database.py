@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from bot.domain.errors import SoireeError
 
 from . import swap
+from .disk import keep_scratch_in
 from .migrate import MIGRATIONS, migrate
 
 Values = Sequence[Any] | Mapping[str, Any]
@@ -144,6 +145,7 @@ async def open_database(home: Path, back_up: Callable[[], None] | None = None) -
     """Take the data folder, and bring its database up to date. If that changes it, `back_up` is called first."""
     async with AsyncExitStack() as stack:
         stack.enter_context(holding(home))
+        keep_scratch_in(home)
         connect = partial(_connect, stack, home)
         try:
             writer = await connect(
@@ -159,9 +161,8 @@ async def open_database(home: Path, back_up: Callable[[], None] | None = None) -
 @asynccontextmanager
 async def read_database(home: Path) -> AsyncIterator[Database]:
     """For a command that may run beside the bot. It sees the house as it stood when it began, and cannot write."""
-    swap.refuse_if_under_way(home)
-    if not (home / "soiree.db").is_file():
-        raise SoireeError(f"There is no database in {home}. Check SOIREE_HOME, or start the bot once.")
+    swap.need_house(home)
+    keep_scratch_in(home)
     async with AsyncExitStack() as stack:
         try:
             reader = await _connect(stack, home, "PRAGMA query_only = ON; BEGIN;")

@@ -37,7 +37,10 @@ def _terms(visit: Visit) -> str:
 
 def _backups(visit: Visit) -> str:
     days = visit.house.caps.backup_days
-    later = f" The operator's backups hold a copy for {days} more days, or longer if they keep one elsewhere."
+    later = (
+        f" The operator's backups hold a copy for {days} more days: longer if they keep one elsewhere, "
+        "or while the bot is down or cannot make a new one."
+    )
     return later if days else ""
 
 
