@@ -9,7 +9,6 @@ from bot.domain.errors import SoireeError
 from bot.domain.line import GAME_MASTER
 from bot.scenes.chronicle import backlog, staff
 from bot.storage import characters, jobs, views
-from bot.transfer import loading
 from bot.transfer.importing import Conflict, Undecided
 from tests.support.model import png
 from tests.support.scene import GM, KIT, LOU, SERVER, Scene
@@ -194,7 +193,7 @@ async def test_a_players_own_character_is_never_overwritten(house):
 async def test_scenes_can_join_a_campaign_whose_cast_then_recalls_them(house):
     here = await Scene.open(house, campaign="Ours")
     outcome = await bring(house, single(story()), campaign=(await here.salon()).campaign)
-    loading.index(house, *outcome.salon_ids)
+    staff.index(house, *outcome.salon_ids)
     await here.seat("Isolde")
     await here.say(KIT, "Isolde, where is the key?")
 

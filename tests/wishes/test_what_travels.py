@@ -36,7 +36,7 @@ SEAT = {
     "subprompts": '["terse"]',
     "narrates": 1,
 }
-SEATS_OWN = "id server_id salon_id character_id window_from"
+SEATS_OWN = "id server_id salon_id character_id window_from luck"
 
 HANDED_ON = "seats dressings lore_timers reminders ticks"
 READ_WHERE_THEY_ARE = "audiences lines pictures chapters readings scene_corrections"

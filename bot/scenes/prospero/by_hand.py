@@ -14,7 +14,7 @@ from bot.domain.turn import TurnState
 from bot.llm.written_calls import read_arguments
 from bot.prompting.brief import Brief
 from bot.prompting.transcript import WINDOW, window
-from bot.storage import lines, views
+from bot.storage import lines
 
 from .. import conductor, cues, host, running, seating, turn
 from ..company import present_sheets
@@ -24,6 +24,7 @@ from ..pascal import roster
 from ..speaking import deeds, replying
 from ..speaking.toolbox import Toolbox
 from ..speaking.tools.bench import Spec
+from ..story import backstory
 from ..wardrobe import changing, figures
 
 PROSPERO = "Prospero"
@@ -112,7 +113,7 @@ async def post(house: House, salon: Salon, gm: Person, result: str) -> None:
 async def _toolbox(house: House, salon: Salon, seat: Seat, sheets: Mapping[int, Sheet]) -> Toolbox:
     """With less than a turn is told, since gathering that would read out letters and move the lore's timers."""
     character_id = seat.character.id
-    latest = await views.latest(house.db, Viewer(character_id=character_id), salon.id, 2 * WINDOW)
+    latest = await backstory.latest(house.db, Viewer(character_id=character_id), salon, 2 * WINDOW)
     figure, _ = await figures.for_turn(house, salon, character_id, sheets, None)
     brief = Brief(
         salon=salon,
