@@ -47,8 +47,6 @@ async def _serve(settings: Settings) -> None:
         house = House(db, settings.home, profiles, provider, settings.caps, discord.utils.utcnow, Random(), embedder)
         house.journal = Journal(settings.home, settings.backups)
         async with Soiree(house, settings.servers, settings.proxy_bots) as client, _health(client, settings):
-            # What start-up made lives for ever, and the collector would walk all of it again and again.
-            gc.freeze()
             with chores.on_schedule(house, keeper_of(settings)):
                 await _connect(client, settings)
 
@@ -73,6 +71,10 @@ async def _connect(client: Soiree, settings: Settings) -> None:
     assert settings.token, "the first run has seen to it"
     try:
         await client.login(settings.token.get_secret_value())
+        # What start-up made lives for ever, and the collector would walk all of it again and again.
+        gc.freeze()
+        # A full collection stops every Salon for a tenth of a second, and by default a busy house has one in seconds.
+        gc.set_threshold(10_000, 10, 100)
         log.info("Invite link: %s", discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS))
         await unfailingly_stoppable(client.connect())
     except discord.LoginFailure:

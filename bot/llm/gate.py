@@ -101,9 +101,9 @@ class Gate:
     ) -> T:
         bill, worst, used = charge.bill, charge.usage, nothing
         try:
-            async with self._db.transaction() as tx:
+            async with self._db.short_transaction() as tx:
                 used = worst  # and so it stays, if the call is cancelled or the process dies
-                entry = await ledger.reserve(tx.last(), bill, profile.model, worst, charge.at)
+                entry = await ledger.reserve(tx, bill, profile.model, worst, charge.at)
             try:
                 result, usage = await attempt()
             except ModelFailure as failure:
@@ -118,7 +118,7 @@ class Gate:
             self._settled = asyncio.Event()
 
     async def _settle(self, entry: int, usage: Usage) -> Usage:
-        async with self._db.transaction() as tx:
+        async with self._db.short_transaction() as tx:
             await ledger.settle(tx, entry, usage)
         return usage
 

@@ -102,10 +102,11 @@ class LiteLLM:
         from litellm.llms.custom_httpx.http_handler import get_ssl_configuration
 
         get_ssl_configuration()
-        self._litellm.token_counter(text="Hello")
         request = Request(messages=(Message(role="user", text="Hello"),), max_tokens=16)
         for profile in (each for each in map(profiles.get, profiles.names) if not each.by_courier):
             self._introduce(profile)
+            if profile.provider == "ollama_chat":  # Only its answers are always counted here, which takes 40 MB.
+                self._litellm.token_counter(text="Hello")
             # A profile that cannot work says why at its first real call.
             with contextlib.suppress(Exception):
                 await self._litellm.acompletion(**exchange.arguments(profile, request), mock_response="Hello")

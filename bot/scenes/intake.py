@@ -76,15 +76,16 @@ async def hear(house: House, server_id: int, salon_id: int, message: Incoming) -
     verdict = await door.check(house, salon_id, text)
     details |= {"account_id": message.account_id, "message_id": message.message_id, "proxied": message.proxied}
     details |= verdict.details
-    async with house.overruling(salon_id) if replaced else house.db.transaction() as tx:
+    has_sequel = enclosures.pictures or enclosures.refusals or verdict.ruling.stops
+    writing = house.db.transaction if has_sequel else house.db.short_transaction
+    async with house.overruling(salon_id) if replaced else writing() as tx:
         if message.proxied:
             await salons.change(tx, salon_id, has_proxies=True)
         if line_id := replaced:
             await lines.overwrite(tx, line_id, verdict.text, **{"speaker": name, "struck": False} | details)
         else:
             # A message that is wholly out of character keeps its place with no text, in case it is edited.
-            into = tx if enclosures.pictures or enclosures.refusals or verdict.ruling.stops else tx.last()
-            line_id = await lines.add(into, salon_id, Kind.PLAYER, name, verdict.text, message.said_at, **details)
+            line_id = await lines.add(tx, salon_id, Kind.PLAYER, name, verdict.text, message.said_at, **details)
         if line_id:
             await door.follow_up(house, tx, verdict, speaker, line_id, message.message_id)
         if line_id and details["pictures"]:

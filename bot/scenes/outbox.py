@@ -68,7 +68,7 @@ async def _deliver(house: House, parcel: Parcel) -> bool:
     parts, posts = split_text(parcel.text, PART), parcel.posts
 
     async def record(post: Post, part: str, *, last: bool = False) -> None:
-        async with house.db.transaction() as tx:
+        async with house.db.short_transaction() as tx:
             await messages.record(tx, parcel.line_id, post.model_copy(update={"digest": digest(part)}))
             if last:
                 await outbox.delivered(tx, parcel)

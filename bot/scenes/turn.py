@@ -30,8 +30,8 @@ QUIET_AFTER_FAILURE = timedelta(minutes=10)
 
 
 async def begin(house: House, brief: Brief, asker_ids: Sequence[int]) -> int:
-    async with house.db.transaction() as tx:
-        return await record(house, tx if brief.informs else tx.last(), brief, asker_ids, TurnState.ASKING)
+    async with house.db.transaction() if brief.informs else house.db.short_transaction() as tx:
+        return await record(house, tx, brief, asker_ids, TurnState.ASKING)
 
 
 async def record(house: House, tx: Transaction, brief: Brief, asker_ids: Sequence[int], state: TurnState) -> int:

@@ -16,6 +16,7 @@ from bot.domain.errors import SoireeError
 from . import swap
 from .disk import keep_scratch_in
 from .migrate import MIGRATIONS, migrate
+from .trips import Job, SharedTrips
 
 Values = Sequence[Any] | Mapping[str, Any]
 T = TypeVar("T")
@@ -43,10 +44,9 @@ class Transaction:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._queued: list[tuple[str, Sequence[Values]]] = []
-        self._ending = False
 
     async def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
-        return await self._send(sql, values, commit=self._ending)
+        return await self._connection.work(self._job(sql, values))
 
     async def run(self, sql: str, values: Values = ()) -> None:
         self._queued.append((sql, [values]))
@@ -67,27 +67,40 @@ class Transaction:
         columns = ", ".join(f"{column} = ?" for column in values)
         await self.run(f"UPDATE {table} SET {columns} WHERE rowid = ?", (*values.values(), row_id))
 
-    def last(self) -> "Transaction":
-        """For the block's final statement, which then takes the commit along."""
-        self._ending = True
-        return self
-
     async def commit(self) -> None:
         if self._queued or self._connection.in_transaction:
-            await self._send("", (), commit=True)
+            job = self._job()
 
-    async def _send(self, sql: str, values: Values, *, commit: bool) -> list[sqlite3.Row]:
+            def finish(connection: sqlite3.Connection) -> None:
+                job(connection)
+                connection.commit()
+
+            await self._connection.work(finish)
+
+    def _job(self, sql: str = "", values: Values = ()) -> Job:
         queued, self._queued = self._queued, []
 
         def job(connection: sqlite3.Connection) -> list[sqlite3.Row]:
             for statement, rows in queued:
                 connection.executemany(statement, rows)
-            found = connection.execute(sql, values).fetchall()
-            if commit:
-                connection.commit()
-            return found
+            return connection.execute(sql, values).fetchall() if sql else []
 
-        return await self._connection.work(job)
+        return job
+
+
+class _Short(Transaction):
+    def __init__(self, connection: Connection, trips: SharedTrips) -> None:
+        super().__init__(connection)
+        self._trips, self._is_sent = trips, False
+
+    async def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
+        assert not self._is_sent, "a short transaction ends with its first result"
+        self._is_sent = True
+        return await self._trips.commit(self._job(sql, values))
+
+    async def commit(self) -> None:
+        if self._queued:
+            await self.rows("")
 
 
 def _insertion(table: str, values: Mapping[str, Any]) -> tuple[str, Values]:
@@ -98,6 +111,7 @@ class Database:
     def __init__(self, writer: Connection, readers: list[Connection]) -> None:
         self._writer = writer
         self._writing = asyncio.Lock()
+        self._trips = SharedTrips(self._writing, writer.work)
         self._reads_under_way = dict.fromkeys(readers, 0)
 
     async def rows(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
@@ -119,6 +133,12 @@ class Database:
                 # The connection's thread works in order, so this holds even if the task is cancelled again.
                 await self._writer.work(sqlite3.Connection.rollback)
                 raise
+
+    @asynccontextmanager
+    async def short_transaction(self) -> AsyncIterator[Transaction]:
+        """For a block that only writes, and needs no result but its last statement's. It takes no lock of its own."""
+        yield (tx := _Short(self._writer, self._trips))
+        await tx.commit()
 
     async def maintain(self, job: Callable[[sqlite3.Connection], T]) -> T:
         """For what cannot be done inside a transaction. No write goes on meanwhile."""

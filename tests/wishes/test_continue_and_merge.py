@@ -357,3 +357,18 @@ async def test_a_long_scene_costs_no_more_to_continue_merge_or_read(tmp_path):
         assert len(await backstory.latest(db, mira, continued, 48)) == 48
         assert (await backstory.story(db, mira, merged)).elsewhere
         assert db.steps < 2 * MOST_STEPS
+
+
+async def test_a_tool_run_by_hand_finds_the_players_who_came_along(party):
+    await go_on(party)
+
+    await party.run(
+        party.gm,
+        "tools run",
+        tool="whisper",
+        character="Bram",
+        arguments='{"to": "Kit", "message": "Psst."}',
+        channel=party.there,
+    )
+
+    assert "Psst." in await party.run(party.gm, "whispers show", channel=party.there)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from typing import Any
 
 import discord
@@ -13,6 +14,7 @@ from bot.domain.salon import Place
 from bot.scenes.delivery import Obstacle, Undeliverable, Voice
 from bot.scenes.house import House
 from bot.scenes.parts import same_text
+from bot.turns.pacing import RateLimit
 
 from .. import channels
 from ..channels import UNKNOWN_MESSAGE, UNKNOWN_WEBHOOK, Channel, obstacles
@@ -25,6 +27,8 @@ from .webhooks import NoWebhook, Webhooks
 MOST_PINGS = 100
 SLOW = 1.0
 """Seconds after which a reply shows the typing indicator."""
+TYPING_PER_SECOND = 10
+"""In the whole house. Discord allows a bot 50 requests a second, and notices and DMs need them more."""
 
 
 class DiscordDelivery(PrivateDelivery):
@@ -33,6 +37,7 @@ class DiscordDelivery(PrivateDelivery):
         self.webhooks = Webhooks()
         self.gallery = Gallery(client, house)
         self._explained: set[int] = set()
+        self._clock, self._typing_allowance = house.clock, RateLimit(TYPING_PER_SECOND, timedelta(seconds=1))
 
     async def post(self, place: Place, text: str, voice: Voice | None) -> Post:
         channel = await self._fit(place)
@@ -152,7 +157,8 @@ class DiscordDelivery(PrivateDelivery):
         with suppress(Undeliverable), obstacles():
             channel = await self._usable(place)
             while True:
-                await channel.typing()
+                if not self._typing_allowance.claim(0, 0, self._clock()):
+                    await channel.typing()
                 await asyncio.sleep(8)
 
 
