@@ -26,10 +26,12 @@ class SalonCommands(commands.GroupCog, name="salon", description="Run a scene in
         """Make this channel, thread or forum post a Salon"""
         visit = Visit.of(interaction)
         await defer(interaction)
-        room = channels.room_of(await channels.reachable(interaction), interaction.id)
+        channel = await channels.reachable(interaction)
+        room = channels.room_of(channel, interaction.id)
         salon, is_new = await running.open_salon(visit.house, visit.person, room, campaign)
         joins = "starts the campaign" if is_new else "joins the campaign"
         await panel.show(interaction, salon.id, f"The Salon is open, and {joins} **{plain(salon.campaign.name)}**.")
+        await interaction.client.delivery.prepare(channel)
 
     @app_commands.command(name="panel", extras=needs(Role.CAMPAIGN_GM))
     async def show_panel(self, interaction: Interaction) -> None:

@@ -48,6 +48,8 @@ class LiteLLM:
         litellm.suppress_debug_info = True
         litellm.disable_hf_tokenizer_download = True
         self._litellm: Any = litellm
+        # It builds a report of each call for callbacks, of which there are none, and takes a tenth of a turn to do it.
+        self._litellm.utils.dispatch_success_logging = lambda *_, **__: None
         _keep_secrets_out_of_logs()
 
     def describe(self, model: str) -> Listing | None:

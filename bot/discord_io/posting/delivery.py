@@ -39,6 +39,11 @@ class DiscordDelivery(PrivateDelivery):
         self._explained: set[int] = set()
         self._clock, self._typing_allowance = house.clock, RateLimit(TYPING_PER_SECOND, timedelta(seconds=1))
 
+    async def prepare(self, channel: Channel) -> None:
+        """Spares the first reply two requests. Whatever stands in the way is met again by that reply, and told then."""
+        with suppress(NoWebhook, Undeliverable), obstacles():
+            await self.webhooks.get(channel)
+
     async def post(self, place: Place, text: str, voice: Voice | None) -> Post:
         channel = await self._fit(place)
         with obstacles():
